@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "tmix/analysis/classes.hpp"
+#include "tmix/analysis/mixing_time.hpp"
+#include "tmix/analysis/source.hpp"
+
+namespace tmix {
+
+/// A chain with P built and its classes found. It keeps what the analyses have in common (π, the
+/// gaps, the slow modes), so ask one Analysis many questions, from one thread at a time.
+class Analysis {
+ public:
+  struct Cache;
+
+  /// Throws LimitError if P would not fit.
+  explicit Analysis(std::shared_ptr<const Source> source, Context context = {});
+
+  const Source& source() const { return *source_; }
+  const Context& context() const { return context_; }
+  Index size() const { return source_->size(); }
+  const Sparse<double>& matrix() const;
+  const Classes& classes() const;
+
+  /// gaps(*this).gap as a double. Throws ConvergenceError unless six digits of it are known.
+  double gap() const;
+  /// mixing_time(*this, options).t as a built-in integer. Throws Error, with the reason, unless it
+  /// is known exactly and fits.
+  std::int64_t mixing_time(const MixingOptions& options = {}) const;
+
+  /// For the library's own use.
+  Cache& cache() const { return *cache_; }
+
+ private:
+  std::shared_ptr<const Source> source_;
+  Context context_;
+  std::shared_ptr<Cache> cache_;
+};
+
+}  // namespace tmix

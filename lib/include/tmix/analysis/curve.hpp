@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tmix/analysis/distance.hpp"
+#include "tmix/base/estimate.hpp"
+
+namespace tmix {
+
+class Analysis;
+
+struct CurveOptions {
+  /// In any order; none negative.
+  std::vector<Integer> steps;
+  Distance distance = Distance::tv;
+  /// From this state only, rather than the worst at each t.
+  std::optional<Index> start = std::nullopt;
+  /// In fractions, which tv, l1 and separation are. Throws IrrationalError otherwise.
+  bool exact = false;
+};
+
+struct CurvePoint {
+  Integer t;
+  /// Infinite for l2 and kl while a transient state has mass.
+  Estimate distance;
+  /// A start that attains it.
+  Index start;
+};
+
+/// d(t) for each t, in the order asked. Throws InputError if π is not unique.
+std::vector<CurvePoint> distance_curve(const Analysis& analysis, const CurveOptions& options);
+
+}  // namespace tmix

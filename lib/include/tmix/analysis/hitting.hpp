@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tmix/base/estimate.hpp"
+
+namespace tmix {
+
+class Analysis;
+
+struct HittingOptions {
+  /// At least one state.
+  std::vector<Index> targets;
+  /// In fractions. Throws IrrationalError if they do not exist.
+  bool exact = false;
+};
+
+/// One entry per start. A start among the targets has hit them at time 0.
+struct Hitting {
+  /// The chance of ever reaching a target.
+  std::vector<Estimate> probability;
+  /// The expected steps until then; infinite where the probability is below 1.
+  std::vector<Estimate> mean_time;
+  std::string method;
+};
+
+Hitting hitting(const Analysis& analysis, const HittingOptions& options);
+
+}  // namespace tmix

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <Eigen/SparseCore>
+
+#include <limits>
+
+#include "tmix/base/wide.hpp"
+
+namespace tmix::detail {
+
+template <class S>
+struct SlowScalarTraits : Eigen::GenericNumTraits<S> {
+  using Real = S;
+  using NonInteger = S;
+  using Nested = S;
+  using Literal = S;
+  enum {
+    IsInteger = 0,
+    IsSigned = 1,
+    IsComplex = 0,
+    RequireInitialization = 1,
+    ReadCost = Eigen::HugeCost,
+    AddCost = Eigen::HugeCost,
+    MulCost = Eigen::HugeCost
+  };
+  static int digits10() { return 0; }
+};
+
+}  // namespace tmix::detail
+
+template <>
+struct Eigen::NumTraits<tmix::Rational> : tmix::detail::SlowScalarTraits<tmix::Rational> {
+  static Real epsilon() { return 0; }
+  static Real dummy_precision() { return 0; }
+};
+
+template <>
+struct Eigen::NumTraits<tmix::Wide> : tmix::detail::SlowScalarTraits<tmix::Wide> {
+  static Real epsilon() { return tmix::ldexp(1, 1 - tmix::WidePrecision::bits()); }
+  static Real dummy_precision() { return tmix::ldexp(epsilon(), 10); }
+  static Real highest() { return tmix::ldexp(1, 1L << 28); }
+  static Real lowest() { return -highest(); }
+};
+
+/// Eigen's eigensolvers ask for the smallest positive value here rather than in NumTraits.
+template <>
+struct std::numeric_limits<tmix::Wide> : std::numeric_limits<double> {
+  static tmix::Wide min() { return tmix::ldexp(1, -(1L << 28)); }
+  static tmix::Wide max() { return Eigen::NumTraits<tmix::Wide>::highest(); }
+  static tmix::Wide epsilon() { return Eigen::NumTraits<tmix::Wide>::epsilon(); }
+};
+
+namespace tmix {
+
+/// S is double, Wide or Rational throughout the analysis.
+template <class S>
+using Sparse = Eigen::SparseMatrix<S, Eigen::RowMajor, Index>;
+template <class S>
+using Dense = Eigen::Matrix<S, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+template <class S>
+using Vector = Eigen::Matrix<S, Eigen::Dynamic, 1>;
+
+}  // namespace tmix

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tmix/analysis/matrix_types.hpp"
+
+namespace tmix {
+
+class Analysis;
+
+/// Pᵗ, with its non-zero entries stored. S is double (entries below Source::smallest_entry are
+/// stand-ins), Wide or Rational. Rounded entries have a relative error of at most power_error().
+/// Throws LimitError if it would not fit.
+template <class S>
+Sparse<S> power(const Analysis& analysis, const Integer& t);
+
+/// The relative error of the entries of power<double>().
+double power_error(const Analysis& analysis, const Integer& t);
+
+}  // namespace tmix

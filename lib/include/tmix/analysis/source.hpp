@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tmix/analysis/matrix_types.hpp"
+#include "tmix/base/context.hpp"
+#include "tmix/base/weight.hpp"
+
+namespace tmix {
+
+/// The law that a model says its chain has, up to a constant. It is checked against P before use.
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  virtual Weight weight(Index state) const = 0;
+  /// ln weight of every state, in double arithmetic.
+  virtual Vector<double> log_weights() const = 0;
+  /// The cost of every state in double arithmetic, or nothing for a model without one.
+  virtual std::optional<Vector<double>> costs() const = 0;
+  /// Precondition: the model has a cost.
+  virtual Rational cost(Index state) const = 0;
+};
+
+/// A finite chain as the analysis sees it: named states, and P in any scalar. The three matrices
+/// are compressed and store exactly the non-zero entries, diagonal included.
+class Source {
+ public:
+  /// Entries of rounded() below this stand for any positive number below it.
+  static constexpr double smallest_entry = 1e-280;
+
+  virtual ~Source() = default;
+
+  virtual Index size() const = 0;
+  virtual std::string name(Index state) const = 0;
+  /// The inverse of name(). Throws InputError, saying why, if there is no such state.
+  virtual Index find(std::string_view name) const = 0;
+
+  /// Each entry is right to a few units of roundoff, or is a positive stand-in.
+  virtual Sparse<double> rounded(const Context& context) const = 0;
+  /// Each entry is right to a few units of the current WidePrecision.
+  virtual Sparse<Wide> wide(const Context& context) const = 0;
+  /// Throws IrrationalError if an entry is not a fraction.
+  virtual Sparse<Rational> exact(const Context& context) const = 0;
+
+  virtual const Target* target() const { return nullptr; }
+  /// No eigenvalue of a reversible P lies below this.
+  virtual double spectrum_floor() const { return -1; }
+  /// One start that is as slow as any, if symmetry gives one, as for a walk on a group.
+  virtual std::optional<Index> representative_start() const { return std::nullopt; }
+};
+
+}  // namespace tmix

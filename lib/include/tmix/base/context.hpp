@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+namespace tmix {
+
+/// Four fifths of the memory this process may use: the machine's, its cgroup's or its rlimit.
+std::size_t default_memory_limit();
+
+/// The limits, progress callback and seed of a job.
+struct Context {
+  std::size_t max_memory = default_memory_limit();
+  std::optional<std::chrono::steady_clock::time_point> deadline = std::nullopt;
+  /// Set it from any thread, or a signal handler, to interrupt the job.
+  const std::atomic<bool>* stop = nullptr;
+  /// Given the stage and the share of it that is done (negative if unknown). Called often, from
+  /// any thread.
+  std::function<void(std::string_view stage, double done)> progress = nullptr;
+  std::uint64_t seed = 0;
+
+  /// Throws Interrupted once the deadline has passed or `stop` is set.
+  void check() const;
+  /// check(), then tell the callback.
+  void report(std::string_view stage, double done = -1) const;
+  bool fits(double bytes) const { return bytes <= static_cast<double>(max_memory); }
+  /// Throws LimitError unless `bytes` fit. `what` is the subject of "… would need 3 GB".
+  void require_memory(double bytes, std::string_view what) const;
+};
+
+}  // namespace tmix

@@ -1,0 +1,124 @@
+#include "tmix/graph/graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+
+struct Graph::Storage {
+  std::vector<Edge> edges;
+  std::vector<Rational> weights;
+  std::vector<std::string> names;
+  std::vector<int> offsets;
+  std::vector<int> targets;
+  std::vector<int> edge_ids;
+
+  std::string name(int v) const { return names.empty() ? std::to_string(v) : names[v]; }
+
+  /// Fills the adjacency lists, each sorted by neighbour and then by edge.
+  void link(int vertices) {
+    offsets.assign(vertices + 1, 0);
+    for (const auto& [u, v] : edges) {
+      ++offsets[u + 1];
+      if (u != v) ++offsets[v + 1];
+    }
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    std::vector<std::pair<int, int>> ends(offsets.back());
+    std::vector<int> next = offsets;
+    for (int id = 0; const auto& [u, v] : edges) {
+      ends[next[u]++] = {v, id};
+      if (u != v) ends[next[v]++] = {u, id};
+      ++id;
+    }
+    for (int v = 0; v < vertices; ++v) {
+      std::sort(ends.begin() + offsets[v], ends.begin() + offsets[v + 1]);
+    }
+    targets.resize(ends.size());
+    edge_ids.resize(ends.size());
+    for (std::size_t i = 0; i < ends.size(); ++i) std::tie(targets[i], edge_ids[i]) = ends[i];
+  }
+
+  /// Keeps the first copy of each edge, and returns whether there were others.
+  bool merge_repeats() {
+    std::vector<bool> repeat(edges.size());
+    for (int v = 0; v + 1 < std::ssize(offsets); ++v) {
+      for (int i = offsets[v] + 1; i < offsets[v + 1]; ++i) {
+        if (targets[i] != targets[i - 1]) continue;
+        repeat[edge_ids[i]] = true;
+        if (weights.empty() || weights[edge_ids[i]] == weights[edge_ids[i - 1]]) continue;
+        throw InputError(fmt::format("the edge {} {} is given with two weights, {} and {}", name(v),
+                                     name(targets[i]), to_string(weights[edge_ids[i - 1]]),
+                                     to_string(weights[edge_ids[i]])));
+      }
+    }
+    std::size_t kept = 0;
+    for (std::size_t id = 0; id < edges.size(); ++id) {
+      if (repeat[id]) continue;
+      if (!weights.empty()) weights[kept].swap(weights[id]);
+      edges[kept++] = edges[id];
+    }
+    edges.resize(kept);
+    if (!weights.empty()) weights.resize(kept);
+    return kept < repeat.size();
+  }
+};
+
+Graph::Graph(int vertices, std::vector<Edge> edges, std::vector<Rational> weights,
+             std::vector<std::string> names) {
+  if (vertices < 1) throw InputError("a graph needs at least one vertex");
+  if (vertices > max_vertices || std::ssize(edges) > max_edges) {
+    throw LimitError(fmt::format("the graph has {} vertices and {} edges; the limits are {} and {}",
+                                 vertices, edges.size(), max_vertices, max_edges));
+  }
+  if ((!weights.empty() && weights.size() != edges.size()) ||
+      (!names.empty() && std::ssize(names) != vertices)) {
+    throw InputError("a graph takes one weight per edge and one name per vertex, or none");
+  }
+  for (auto& [u, v] : edges) {
+    if (u > v) std::swap(u, v);
+    if (u >= 0 && v < vertices) continue;
+    throw InputError(
+        fmt::format("the edge {} {} has an end outside the vertices 0 to {}", u, v, vertices - 1));
+  }
+  if (std::ranges::all_of(weights, [](const Rational& w) { return w == 1; })) weights.clear();
+
+  auto storage = std::make_shared<Storage>();
+  storage->edges = std::move(edges);
+  storage->weights = std::move(weights);
+  storage->names = std::move(names);
+  storage->link(vertices);
+  if (storage->merge_repeats()) storage->link(vertices);
+  edges_ = storage->edges;
+  offsets_ = storage->offsets;
+  targets_ = storage->targets;
+  edge_ids_ = storage->edge_ids;
+  storage_ = std::move(storage);
+}
+
+int Graph::max_degree() const {
+  int most = 0;
+  for (int v = 0; v < vertices(); ++v) most = std::max(most, degree(v));
+  return most;
+}
+
+bool Graph::weighted() const { return !storage_->weights.empty(); }
+
+const Rational& Graph::weight(int edge) const {
+  static const Rational one = 1;
+  return weighted() ? storage_->weights[edge] : one;
+}
+
+std::string Graph::name(int v) const { return storage_->name(v); }
+
+void Graph::require_no_loops(std::string_view model) const {
+  for (const auto& [u, v] : edges_) {
+    if (u != v) continue;
+    throw InputError(fmt::format("vertex {} has a loop, which {} does not allow", name(u), model));
+  }
+}
+
+}  // namespace tmix

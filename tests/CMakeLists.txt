@@ -1,0 +1,22 @@
+find_package(doctest REQUIRED)
+
+add_library(doctest_main OBJECT main.cpp)
+target_link_libraries(doctest_main PUBLIC doctest::doctest)
+
+# One program for each folder of *_test.cpp files.
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(file IN LISTS test_files)
+  cmake_path(GET file PARENT_PATH folder)
+  set(program ${folder}_tests)
+  if(NOT TARGET ${program})
+    add_executable(${program})
+    target_link_libraries(${program} PRIVATE tmix doctest_main)
+    target_include_directories(${program} PRIVATE . ../lib/src)
+    target_compile_definitions(${program} PRIVATE TMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                  DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+    # Halves the compile time; the library under test keeps its own level.
+    target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
+    add_test(NAME ${folder} COMMAND ${program})
+  endif()
+  target_sources(${program} PRIVATE ${file})
+endforeach()
