@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tmix/graph/graph.hpp"
+
+/// Simple graphs with vertices numbered from 0, built in time linear in their size. Each generator
+/// throws InputError if no such graph exists, and LimitError past the limits of Graph, before it
+/// allocates anything.
+namespace tmix {
+
+Graph path(int n);
+/// Precondition: n ≥ 3.
+Graph cycle(int n);
+Graph complete(int n);
+Graph empty(int n);
+/// n vertices in all, with the centre 0.
+Graph star(int n);
+/// Complete bipartite, with the `left` vertices first.
+Graph bipartite(int left, int right);
+/// Numbered row by row.
+Graph grid(int rows, int columns);
+/// The grid with its sides joined. A side of length 1 or 2 gains no edge.
+Graph torus(int rows, int columns);
+/// Vertices are adjacent when their numbers differ in one bit.
+Graph hypercube(int dimension);
+/// Numbered level by level from the root, which has depth 0.
+Graph tree(int branching, int depth);
+/// The outer cycle is 0, …, 4, with spokes from v to v + 5.
+Graph petersen();
+
+/// Each pair is an edge independently with probability p.
+Graph gnp(int n, double p, std::uint64_t seed);
+/// Every vertex has the given degree. Drawn by Steger and Wormald's pairing, which is close to
+/// uniform for small degrees.
+Graph regular(int n, int degree, std::uint64_t seed);
+
+}  // namespace tmix
