@@ -13,8 +13,9 @@ namespace tmix {
 
 std::vector<int> Graph::constrained_order() const {
   const int n = vertices();
-  std::vector<int> by_core(n), degrees(n), marks(n);
-  boost::bucket_sorter<std::size_t, int, int*, boost::identity_property_map> buckets(
+  std::vector<int> by_core(n);
+  std::vector<std::size_t> degrees(n), marks(n);
+  boost::bucket_sorter<std::size_t, int, std::size_t*, boost::identity_property_map> buckets(
       n, n + 1, degrees.data(), {});
   boost::smallest_last_vertex_ordering(AdjacencyView{offsets_, targets_.data()}, by_core.data(),
                                        degrees.data(), marks.data(), buckets);
