@@ -78,6 +78,11 @@ double Weight::complement<double>() const {
   return to_double(complement<Wide>());
 }
 
+bool Weight::at_least_one() const {
+  if (is_zero() || sgn(energy) == 0) return factor >= 1;
+  return factor == 1 ? sgn(energy) < 0 : complement<Wide>() < 0;
+}
+
 Wide Weight::log() const {
   return (factor == 1 ? Wide(0) : tmix::log(Wide(factor))) - Wide(energy);
 }

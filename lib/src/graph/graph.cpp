@@ -112,6 +112,13 @@ const Rational& Graph::weight(int edge) const {
   return weighted() ? storage_->weights[edge] : one;
 }
 
+Rational Graph::weighted_degree(int v) const {
+  if (!weighted()) return degree(v);
+  Rational total = 0;
+  for (const int edge : incident_edges(v)) total += weight(edge);
+  return total;
+}
+
 std::string Graph::name(int v) const { return storage_->name(v); }
 
 void Graph::require_no_loops(std::string_view model) const {

@@ -6,6 +6,15 @@
 
 #include "tmix/base/wide.hpp"
 
+/// Eigen's eigensolvers read their tolerances from here.
+template <>
+struct std::numeric_limits<tmix::Wide> : std::numeric_limits<double> {
+  static tmix::Wide min() { return tmix::ldexp(1, -(1L << 28)); }
+  static tmix::Wide max() { return tmix::ldexp(1, 1L << 28); }
+  static tmix::Wide epsilon() { return tmix::ldexp(1, 1 - tmix::WidePrecision::bits()); }
+  static tmix::Wide infinity() { return tmix::Wide::infinity(); }
+};
+
 namespace tmix::detail {
 
 template <class S>
@@ -36,18 +45,7 @@ struct Eigen::NumTraits<tmix::Rational> : tmix::detail::SlowScalarTraits<tmix::R
 
 template <>
 struct Eigen::NumTraits<tmix::Wide> : tmix::detail::SlowScalarTraits<tmix::Wide> {
-  static Real epsilon() { return tmix::ldexp(1, 1 - tmix::WidePrecision::bits()); }
   static Real dummy_precision() { return tmix::ldexp(epsilon(), 10); }
-  static Real highest() { return tmix::ldexp(1, 1L << 28); }
-  static Real lowest() { return -highest(); }
-};
-
-/// Eigen's eigensolvers ask for the smallest positive value here rather than in NumTraits.
-template <>
-struct std::numeric_limits<tmix::Wide> : std::numeric_limits<double> {
-  static tmix::Wide min() { return tmix::ldexp(1, -(1L << 28)); }
-  static tmix::Wide max() { return Eigen::NumTraits<tmix::Wide>::highest(); }
-  static tmix::Wide epsilon() { return Eigen::NumTraits<tmix::Wide>::epsilon(); }
 };
 
 namespace tmix {

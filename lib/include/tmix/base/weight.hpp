@@ -12,6 +12,7 @@ struct Weight {
 
   bool is_zero() const { return sgn(factor) == 0; }
   bool is_one() const { return sgn(energy) == 0 && factor == 1; }
+  bool at_least_one() const;
 
   /// S is double, Wide or Rational. A double is kept within 10^±300 unless the weight is zero, so
   /// a possible move stays possible. Throws IrrationalError for a Rational unless energy is 0.

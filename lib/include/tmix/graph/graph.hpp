@@ -44,6 +44,8 @@ class Graph {
   /// Whether some weight differs from 1.
   bool weighted() const;
   const Rational& weight(int edge) const;
+  /// The sum of the weights of the edges at v; a loop counts once.
+  Rational weighted_degree(int v) const;
   std::string name(int v) const;
 
   /// Throws InputError, naming the vertex, if there is a loop. `model` completes the message.

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix {
+
+/// A user's own P. Each row must be within 1e-12 of summing to 1, and is divided by its exact sum.
+/// The constructors throw InputError, naming the row, for that or a negative or non-finite entry.
+/// `names` has one distinct name per state, or none for 0, 1, ….
+class MatrixSource final : public Source {
+ public:
+  explicit MatrixSource(const Sparse<Rational>& matrix, std::vector<std::string> names = {});
+  /// A double stands for its shortest decimal, so 0.1 is 1/10.
+  explicit MatrixSource(Sparse<double> matrix, std::vector<std::string> names = {});
+  /// `exact` gives the same entries in full, and is called only if they are needed. An entry too
+  /// small for a double must be stored in `matrix` as a positive stand-in.
+  MatrixSource(Sparse<double> matrix, std::function<Sparse<Rational>()> exact,
+               std::vector<std::string> names = {});
+
+  Index size() const override { return static_cast<Index>(rounded_.rows()); }
+  std::string name(Index state) const override;
+  Index find(std::string_view name) const override;
+  Sparse<double> rounded(const Context& /*context*/) const override;
+  Sparse<Wide> wide(const Context& context) const override;
+  Sparse<Rational> exact(const Context& context) const override;
+
+ private:
+  void check() const;
+
+  /// As given, before the rows are rescaled.
+  Sparse<double> rounded_;
+  std::function<Sparse<Rational>()> exact_;
+  std::vector<std::string> names_;
+};
+
+/// Analyses a sparse Eigen matrix of doubles, as MatrixSource takes it.
+template <class Derived>
+Analysis analyze(const Eigen::SparseMatrixBase<Derived>& matrix, const Context& context = {}) {
+  return Analysis(std::make_shared<MatrixSource>(Sparse<double>(matrix.derived())), context);
+}
+
+/// The same for a dense one.
+template <class Derived>
+Analysis analyze(const Eigen::MatrixBase<Derived>& matrix, const Context& context = {}) {
+  return analyze(matrix.derived().sparseView(0, 0), context);
+}
+
+}  // namespace tmix

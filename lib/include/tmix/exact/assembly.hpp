@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "tmix/analysis/matrix_types.hpp"
+#include "tmix/exact/row_builder.hpp"
+
+namespace tmix {
+
+/// Appends the branches of one row, as RowBuilder::explore() does.
+template <class S>
+using RowFunction = std::function<void(Index state, std::vector<Entry<S>>& entries)>;
+
+/// Builds P in parallel, with one function from `make_rows` for each run of rows. Branches to the
+/// same state are added up. Throws LimitError, judging by a few rows, if it would not fit.
+template <class S>
+Sparse<S> assemble(Index states, const std::function<RowFunction<S>()>& make_rows,
+                   const Context& context);
+
+}  // namespace tmix

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <memory>
+
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/base/parallel.hpp"
+#include "tmix/chain/chain.hpp"
+#include "tmix/exact/assembly.hpp"
+
+namespace tmix {
+
+/// Throws InputError: the word is well formed, but breaks the model's constraint.
+[[noreturn]] void fail_not_a_state(std::string_view name);
+
+/// A Chain with its states listed, as the analysis takes it.
+template <class ChainType>
+class ChainSource final : public Source, public Target {
+  using M = typename ChainType::ModelType;
+
+ public:
+  /// `space` holds the states of the chain's model. Chains that differ only in their weights or
+  /// dynamics can share it.
+  ChainSource(ChainType chain, std::shared_ptr<const StateSpace> space)
+      : chain_(std::move(chain)), space_(std::move(space)) {}
+
+  Index size() const override { return space_->size(); }
+  std::string name(Index state) const override { return state_name(model(), space_->word(state)); }
+
+  Index find(std::string_view name) const override {
+    const Index state = space_->find(parse_state(model(), name));
+    if (state == StateSpace::absent) fail_not_a_state(name);
+    return state;
+  }
+
+  Sparse<double> rounded(const Context& context) const override {
+    const auto make_rows = [this]() -> RowFunction<double> {
+      return [fast = builder<double>(), careful = builder<Wide>()](
+                 Index state, std::vector<Entry<double>>& entries) mutable {
+        if (fast.explore(state, entries)) return;
+        std::vector<Entry<Wide>> wide;
+        careful.explore(state, wide);
+        entries.clear();
+        for (const auto& [column, value] : wide) entries.push_back({column, to_double(value)});
+      };
+    };
+    return assemble<double>(size(), make_rows, context);
+  }
+  Sparse<Wide> wide(const Context& context) const override { return defined<Wide>(context); }
+  Sparse<Rational> exact(const Context& context) const override {
+    return defined<Rational>(context);
+  }
+
+  const Target* target() const override { return this; }
+  double spectrum_floor() const override { return chain_.spectrum_floor(); }
+
+  Weight weight(Index state) const override { return model().weight(space_->word(state)); }
+
+  Vector<double> log_weights() const override {
+    return tabulate([this](const Word& word) {
+      if constexpr (HasLogWeight<M>) {
+        return model().log_weight(word);
+      } else {
+        return to_double(Weight(model().weight(word)).log());
+      }
+    });
+  }
+
+  std::optional<Vector<double>> costs() const override {
+    if constexpr (HasCost<M>) {
+      return tabulate([this](const Word& word) { return rounded_cost(model(), word); });
+    }
+    return std::nullopt;
+  }
+
+  Rational cost(Index state) const override {
+    if constexpr (HasCost<M>) return model().cost(space_->word(state));
+    return 0;
+  }
+
+ private:
+  const M& model() const { return chain_.model(); }
+
+  template <class S>
+  RowBuilder<ChainType, S> builder() const {
+    return {chain_, *space_};
+  }
+
+  template <class S>
+  Sparse<S> defined(const Context& context) const {
+    const auto make_rows = [this]() -> RowFunction<S> {
+      return [rows = builder<S>()](Index state, std::vector<Entry<S>>& entries) mutable {
+        rows.explore(state, entries);
+      };
+    };
+    return assemble<S>(size(), make_rows, context);
+  }
+
+  Vector<double> tabulate(const auto& function) const {
+    Vector<double> result(size());
+    parallel_chunks(size(), 8192, [&](Index first, Index last) {
+      Word word;
+      for (Index state = first; state < last; ++state) {
+        space_->unpack(state, word);
+        result[state] = function(word);
+      }
+    });
+    return result;
+  }
+
+  ChainType chain_;
+  std::shared_ptr<const StateSpace> space_;
+};
+
+/// Lists the chain's states, builds P and finds its classes.
+/// Throws LimitError if they would not fit, and InputError if the model has no states.
+template <Model M, class D>
+Analysis analyze(Chain<M, D> chain, const Context& context = {}) {
+  auto space = std::make_shared<const StateSpace>(WordRules(chain.model()), context);
+  return Analysis(std::make_shared<ChainSource<Chain<M, D>>>(std::move(chain), std::move(space)),
+                  context);
+}
+
+}  // namespace tmix

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+
+#include "tmix/base/context.hpp"
+#include "tmix/chain/model.hpp"
+
+namespace tmix {
+
+/// What the search needs to know of a model. It refers to the model, which must outlive it.
+struct WordRules {
+  int sites = 0;
+  int values = 0;
+  /// As Constrained::admits(). Empty if every value is allowed everywhere.
+  std::function<bool(const Word&, int site)> admits;
+  /// Whether a complete word has weight. Empty if all have.
+  std::function<bool(const Word&)> weighs;
+  /// The order in which sites are assigned. Empty for 0, 1, ….
+  std::vector<int> order;
+  std::string why_no_states = "the model has no state of positive weight";
+
+  /// A model may have `search_order()` and `why_no_states()` for the last two fields.
+  template <Model M>
+  explicit WordRules(const M& model) : sites(model.sites()), values(model.values()) {
+    if constexpr (Constrained<M>) {
+      admits = [&model](const Word& word, int site) { return model.admits(word, site); };
+    }
+    if constexpr (!HasLogWeight<M>) {
+      weighs = [&model](const Word& word) { return !Weight(model.weight(word)).is_zero(); };
+    }
+    if constexpr (requires { model.search_order(); }) order = model.search_order();
+    if constexpr (requires { model.why_no_states(); }) why_no_states = model.why_no_states();
+  }
+
+  int site_at(int depth) const { return order.empty() ? depth : order[depth]; }
+};
+
+/// Visits every state, by depth-first search of the tree of partial assignments, until `visit`
+/// returns false. Throws InputError if there is none, and LimitError if the search meets so many
+/// dead ends in a row that it would not end in seconds.
+void search_words(const WordRules& rules, const Context& context,
+                  const std::function<bool(const Word&)>& visit);
+
+/// The decimal logarithm of an unbiased estimate of the number of states, from random descents of
+/// the same tree (Knuth, 1975). It is far more often too low than too high.
+double estimate_log_states(const WordRules& rules);
+
+}  // namespace tmix

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+
+#include "tmix/chain/model.hpp"
+#include "tmix/graph/graph.hpp"
+
+namespace tmix {
+
+/// The proper colourings of a graph, all equally likely.
+class Coloring {
+ public:
+  struct Parameters {
+    int colors;
+  };
+
+  /// Throws InputError unless there is a colour and the graph has no loops.
+  Coloring(Graph graph, const Parameters& parameters);
+
+  const Graph& graph() const { return graph_; }
+  int sites() const { return graph_.vertices(); }
+  int values() const { return colors_; }
+
+  bool admits(const Word& word, int site) const { return allowed(word, site, word[site]); }
+  Weight weight(const Word& /*word*/) const { return {}; }
+  std::vector<int> search_order() const { return graph_.constrained_order(); }
+  std::string why_no_states() const;
+
+  double log_weight(const Word& /*word*/) const { return 0; }
+  double ratio(const Word& word, int site, int color) const { return allowed(word, site, color); }
+  void conditional(const Word& word, int site, std::span<double> weights) const {
+    std::ranges::fill(weights, 1);
+    for (const int u : graph_.neighbours(site)) weights[word[u]] = 0;
+  }
+
+ private:
+  bool allowed(const Word& word, int site, int color) const {
+    bool taken = false;
+    for (const int u : graph_.neighbours(site)) taken |= word[u] == color;
+    return !taken;
+  }
+
+  Graph graph_;
+  int colors_;
+};
+
+}  // namespace tmix

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+
+#include "tmix/chain/model.hpp"
+#include "tmix/graph/graph.hpp"
+
+namespace tmix {
+
+/// Independent sets of a graph, with π ∝ λ^size. The cost is minus the size.
+class HardCore {
+ public:
+  struct Parameters {
+    Number lambda = 1;
+  };
+  static constexpr bool toggles = true;
+
+  /// Throws InputError unless λ > 0 and the graph has no loops.
+  HardCore(Graph graph, const Parameters& parameters);
+  explicit HardCore(Graph graph) : HardCore(std::move(graph), {.lambda = 1}) {}
+
+  const Graph& graph() const { return graph_; }
+  int sites() const { return graph_.vertices(); }
+  static constexpr int values() { return 2; }
+
+  bool admits(const Word& word, int site) const { return word[site] == 0 || free(word, site); }
+  Weight weight(const Word& word) const { return {.factor = pow(lambda_, size(word))}; }
+  Rational cost(const Word& word) const { return -size(word); }
+
+  double log_weight(const Word& word) const { return size(word) * log_lambda_; }
+  double rounded_cost(const Word& word) const { return -size(word); }
+  double ratio(const Word& word, int site, int value) const {
+    return free(word, site) ? ratio_to_[value] : 0;
+  }
+  void conditional(const Word& word, int site, std::span<double> weights) const {
+    weights[0] = 1;
+    weights[1] = ratio(word, site, 1);
+  }
+
+ private:
+  static int size(const Word& word);
+
+  bool free(const Word& word, int site) const {
+    bool blocked = false;
+    for (const int u : graph_.neighbours(site)) blocked |= word[u] == 1;
+    return !blocked;
+  }
+
+  Graph graph_;
+  Rational lambda_;
+  double log_lambda_ = 0;
+  std::array<double, 2> ratio_to_{};
+};
+
+}  // namespace tmix

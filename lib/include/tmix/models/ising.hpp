@@ -1,0 +1,56 @@
+#pragma once
+
+#include "tmix/chain/model.hpp"
+#include "tmix/graph/graph.hpp"
+
+namespace tmix {
+
+/// Spins −1 and +1, written 0 and 1, with π ∝ exp(−β cost) and cost = −Σ J s_u s_v − h Σ s_v.
+/// The edge weights are J.
+class Ising {
+ public:
+  struct Parameters {
+    Number beta;
+    Number field = 0;
+  };
+  static constexpr bool toggles = true;
+
+  /// Throws InputError if the graph has a loop.
+  Ising(Graph graph, const Parameters& parameters);
+
+  const Graph& graph() const { return graph_; }
+  int sites() const { return graph_.vertices(); }
+  static constexpr int values() { return 2; }
+
+  Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
+  Rational cost(const Word& word) const;
+
+  double log_weight(const Word& word) const { return -rounded_beta_ * rounded_cost(word); }
+  double rounded_cost(const Word& word) const;
+  double ratio(const Word& word, int site, int value) const {
+    if (!couplings_.empty()) return weighted_ratio(word, site, value);
+    int up = 0;
+    for (const int u : graph_.neighbours(site)) up += word[u];
+    return ratios_[2 * (2 * up - graph_.degree(site) + max_degree_) + value];
+  }
+  void conditional(const Word& word, int site, std::span<double> weights) const {
+    weights[0] = 1;
+    weights[1] = ratio(word, site, 1);
+  }
+
+ private:
+  double weighted_ratio(const Word& word, int site, int value) const;
+
+  Graph graph_;
+  Rational beta_;
+  Rational field_;
+  double rounded_beta_;
+  double rounded_field_;
+  int max_degree_;
+  /// By edge; empty when every J is 1.
+  std::vector<double> couplings_;
+  /// By the sum of the neighbours' spins and the new value, when every J is 1.
+  std::vector<double> ratios_;
+};
+
+}  // namespace tmix

@@ -1,0 +1,20 @@
+#include "tmix/models/hardcore.hpp"
+
+#include <numeric>
+
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+
+HardCore::HardCore(Graph graph, const Parameters& parameters)
+    : graph_(std::move(graph)), lambda_(parameters.lambda.exact()) {
+  if (sgn(lambda_) <= 0) throw InputError("lambda must be positive, not " + to_string(lambda_));
+  graph_.require_no_loops("the hard-core model");
+  const Weight insertion{.factor = lambda_};
+  log_lambda_ = to_double(insertion.log());
+  ratio_to_ = {(Weight{} / insertion).to<double>(), insertion.to<double>()};
+}
+
+int HardCore::size(const Word& word) { return std::accumulate(word.begin(), word.end(), 0); }
+
+}  // namespace tmix
