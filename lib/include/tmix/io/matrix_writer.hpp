@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "tmix/base/estimate.hpp"
+
+namespace tmix {
+
+class Analysis;
+
+struct ExportOptions {
+  Integer power = 1;
+  /// In fractions. Throws IrrationalError if they do not exist.
+  bool exact = false;
+};
+
+/// The non-zero entries of P or a power of it, each with at least 13 right digits.
+struct Transitions {
+  std::vector<std::string> names;
+  /// The entries of row x are those from row_starts[x] up to row_starts[x + 1].
+  std::vector<Index> row_starts;
+  std::vector<Index> targets;
+  std::function<Estimate(Index entry)> probability;
+};
+
+/// Throws LimitError if the power would not fit.
+Transitions transitions(const Analysis& analysis, const ExportOptions& options = {});
+
+enum class MatrixFormat { csv, matrix_market, dot, prism };
+
+/// CSV is a labelled grid up to this many states, and from-to-probability triples beyond.
+inline constexpr Index max_grid_states = 4096;
+
+/// read_matrix() reads every format but DOT back as the same chain, with its names.
+void write_matrix(std::ostream& out, const Transitions& matrix, MatrixFormat format);
+
+}  // namespace tmix

@@ -1,0 +1,153 @@
+// What the cells of a DelimitedText mean.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "io/delimited_text.hpp"
+#include "io/escape.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr double smallest = 1e-300;
+constexpr double largest = 1e300;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// The value of a plain decimal that a double holds with full accuracy.
+std::optional<double> plain_decimal(std::string_view cell) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  const bool in_range = value == 0 || (std::abs(value) >= smallest && std::abs(value) <= largest);
+  if (error != std::errc{} || end != cell.data() + cell.size() || !in_range) return std::nullopt;
+  return value;
+}
+
+/// Whether `mark` could be a thousands separator, as in 12,345.
+bool could_be_grouped(std::string_view cell, char mark) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  return cell.size() >= 5 && cell.size() <= 7 && cell[0] != '0' && cell[cell.size() - 4] == mark &&
+         std::ranges::count_if(cell, is_digit) == std::ssize(cell) - 1;
+}
+
+/// The cell in the notation of parse_rational(), without any percent sign.
+std::string standard_form(std::string_view cell) {
+  std::string text(cell.substr(0, cell.size() - (cell.ends_with('%') ? 1 : 0)));
+  for (const char* space : {" ", "\xc2\xa0", "\xe2\x80\xaf"}) {
+    if (text.ends_with(space)) text.resize(text.size() - std::string_view(space).size());
+  }
+  boost::replace_all(text, "−", "-");
+  boost::replace_first(text, " / ", "/");
+  std::ranges::replace(text, ',', '.');
+  return text;
+}
+
+}  // namespace
+
+void DelimitedText::find_decimal_mark() {
+  const std::string_view text = file_.text();
+  if (text.find(',') == npos || (delimiter_ == ',' && text.find('"') == npos)) return;
+  Cells cells;
+  // The first row and column may hold labels such as "0,1".
+  for (std::size_t i = rows_.size() > 1 ? 1 : 0; i < rows_.size() && !decimal_comma_; ++i) {
+    split(i, cells);
+    decimal_comma_ =
+        std::any_of(cells.begin() + (cells.size() > 1 ? 1 : 0), cells.end(), [&](auto cell) {
+          return cell.find(',') != npos && is_number(cell) &&
+                 (delimiter_ == ';' || !could_be_grouped(cell, ','));
+        });
+  }
+}
+
+bool DelimitedText::is_number(std::string_view cell) const {
+  if (plain_decimal(cell)) return true;
+  const std::string text = standard_form(cell);
+  const auto is_decimal = [](std::string_view part) {
+    if (part.starts_with('+')) part.remove_prefix(1);
+    double value = 0;
+    return std::ranges::any_of(part, is_digit) &&
+           std::from_chars(part.data(), part.data() + part.size(), value).ptr ==
+               part.data() + part.size();
+  };
+  const std::size_t slash = text.find('/');
+  return is_decimal(text.substr(0, slash)) && (slash == npos || is_decimal(text.substr(slash + 1)));
+}
+
+Rational DelimitedText::read_exactly(std::string_view cell) const {
+  if (cell.empty()) throw InputError("a number is missing");
+  if (!is_number(cell)) throw InputError(fmt::format("'{:.60}' is not a number", cell));
+  if (could_be_grouped(cell, decimal_comma_ ? '.' : ',') && (decimal_comma_ || delimiter_ != ';')) {
+    throw InputError(
+        fmt::format("'{}' may be a decimal or have a thousands separator; write all "
+                    "numbers with a decimal point and no separators",
+                    cell));
+  }
+  const Rational value = parse_rational(standard_form(cell));
+  return cell.ends_with('%') ? Rational(value / 100) : value;
+}
+
+Rational DelimitedText::exact(std::string_view cell) const {
+  try {
+    return read_exactly(cell);
+  } catch (const InputError& error) {
+    file_.fail(cell, error.what());
+  }
+}
+
+double DelimitedText::approximate(std::string_view cell) const {
+  if (!could_be_grouped(cell, decimal_comma_ ? '.' : ',')) {
+    if (const auto value = plain_decimal(cell)) return *value;
+    if (const auto value = plain_decimal(standard_form(cell))) {
+      return cell.ends_with('%') ? *value / 100 : *value;
+    }
+  }
+  try {
+    const Rational value = read_exactly(cell);
+    return sgn(value) * std::clamp(std::abs(to_double(value)), smallest, largest);
+  } catch (const InputError&) {
+    return std::nan("");
+  }
+}
+
+double DelimitedText::last_place(std::string_view cell) const {
+  const std::string text = standard_form(cell);
+  const bool percent = cell.ends_with('%');
+  if (text.find('/') != npos || (!percent && text.find_first_of(".eE") == npos)) return 0;
+  const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
+  const std::size_t point = std::min(text.find('.'), mark - 1);
+  const double exponent = mark < text.size() ? std::stod(text.substr(mark + 1)) : 0;
+  return std::pow(10.0, exponent - static_cast<double>(mark - point - 1) - (percent ? 2 : 0));
+}
+
+std::optional<std::int64_t> integer_in(std::string_view cell) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc{}) return std::nullopt;
+  if (end == cell.data() + cell.size()) return value;
+  const auto decimal = *end == '.' ? plain_decimal(cell) : std::nullopt;
+  if (!decimal || std::abs(*decimal) > 1e15 || *decimal != std::floor(*decimal))
+    return std::nullopt;
+  return static_cast<std::int64_t>(*decimal);
+}
+
+std::string name_in(std::string_view cell) {
+  if (cell.starts_with('\'') && resembles_formula(cell)) cell.remove_prefix(1);
+  return boost::replace_all_copy(std::string(cell), "\"\"", "\"");
+}
+
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
+  std::string word;
+  for (const unsigned char c : cell) {
+    if (c >= 0x80 || std::isalnum(c) != 0) word += static_cast<char>(std::tolower(c));
+  }
+  return std::ranges::find(words, word) != words.end();
+}
+
+}  // namespace tmix

@@ -1,0 +1,69 @@
+#include "io/entries.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace tmix {
+namespace {
+
+/// With three columns and few rows of numbers, the layouts differ only in what sums to 1.
+bool sums_as_triples(const DelimitedText& text, const std::vector<Cells>& rows) {
+  std::map<std::string_view, double> leaving;
+  bool sums_as_grid = true;
+  for (const Cells& cells : rows) {
+    if (!integer_in(cells[0]) || !integer_in(cells[1]) || !text.is_number(cells[2])) return false;
+    const double value = text.approximate(cells[2]);
+    leaving[cells[0]] += value;
+    sums_as_grid &=
+        std::abs(text.approximate(cells[0]) + text.approximate(cells[1]) + value - 1) < 0.02;
+  }
+  const auto is_left = [&](const Cells& cells) { return leaving.contains(cells[1]); };
+  return !sums_as_grid && std::ranges::all_of(rows, is_left) &&
+         std::ranges::all_of(leaving, [](auto& sum) { return std::abs(sum.second - 1) < 0.02; });
+}
+
+bool has_triples(const DelimitedText& text) {
+  std::vector<Cells> numeric;
+  for (std::size_t i = 0; i < text.size() && numeric.size() <= 4; ++i) {
+    Cells cells = text.cells(i);
+    // A grid may have states named `source` and `target`, but no state named `probability`.
+    if (is_link_header(cells) && std::ranges::any_of(cells, is_value_heading)) return true;
+    while (cells.size() > 3 && cells.back().empty()) cells.pop_back();
+    if (cells.size() < 3 || !text.is_number(cells.back())) continue;
+    if (cells.size() > 3 && text.is_number(cells[2])) return false;
+    if (cells.size() == 3) numeric.push_back(cells);
+  }
+  if (numeric.empty()) return false;
+  const auto is_name = [&](std::string_view cell) {
+    return !cell.empty() && !text.is_number(cell);
+  };
+  if (is_name(numeric.back()[0]) && is_name(numeric.back()[1])) return true;
+  if (numeric.size() > 4) return is_name(numeric.back()[1]) || integer_in(numeric.back()[1]);
+  return sums_as_triples(text, numeric);
+}
+
+Entries read_triples(const DelimitedText& text) {
+  Entries entries{read_links(text)};
+  for (const Link& link : entries.links) {
+    if (link.value.empty()) text.file().fail(link.value, "the probability is missing");
+  }
+  return entries;
+}
+
+}  // namespace
+
+Entries read_entries(const DelimitedText& text, MatrixLayout layout) {
+  if (auto entries = read_coordinates(text)) return *std::move(entries);
+  const bool triples =
+      layout == MatrixLayout::triples || (layout == MatrixLayout::detect && has_triples(text));
+  return triples ? read_triples(text) : read_grid(text);
+}
+
+std::vector<std::string> numbered_names(std::size_t count) {
+  std::vector<std::string> names(count);
+  for (std::size_t i = 0; i < count; ++i) names[i] = std::to_string(i);
+  return names;
+}
+
+}  // namespace tmix

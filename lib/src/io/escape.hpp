@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tmix/io/cell.hpp"
+
+namespace tmix {
+
+/// `text` as one cell of the format, such that it is shown as it is and never run.
+std::string escape(std::string_view text, Format format);
+
+/// A quoted DOT string.
+std::string escape_dot(std::string_view text);
+
+/// Whether a spreadsheet would take `text`, after any leading apostrophes, for a formula.
+bool resembles_formula(std::string_view text);
+
+}  // namespace tmix

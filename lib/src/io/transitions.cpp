@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <span>
+
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/power.hpp"
+#include "tmix/io/matrix_writer.hpp"
+
+namespace tmix {
+namespace {
+
+/// Up to these sizes, wide floats give all 17 digits in about a second.
+constexpr Index wide_entries = 200'000;
+constexpr Index wide_power_states = 64;
+/// Leaves 13 digits, so that rows read back as summing to 1.
+constexpr double tolerated_error = 5e-14;
+
+template <class S, class Describe>
+Transitions list(const Analysis& analysis, Sparse<S> matrix, Describe describe) {
+  const auto kept = std::make_shared<Sparse<S>>();
+  kept->swap(matrix);
+  kept->makeCompressed();
+  Transitions result;
+  for (Index x = 0; x < analysis.size(); ++x) result.names.push_back(analysis.source().name(x));
+  result.row_starts.assign(kept->outerIndexPtr(), kept->outerIndexPtr() + kept->rows() + 1);
+  result.targets.assign(kept->innerIndexPtr(), kept->innerIndexPtr() + kept->nonZeros());
+  result.probability = [kept, describe](Index entry) { return describe(kept->valuePtr()[entry]); };
+  return result;
+}
+
+}  // namespace
+
+Transitions transitions(const Analysis& analysis, const ExportOptions& options) {
+  const Integer& t = options.power;
+  if (options.exact) return list(analysis, power<Rational>(analysis, t), Estimate::of);
+
+  const double error = power_error(analysis, t);
+  const bool small =
+      t <= 1 ? analysis.matrix().nonZeros() <= wide_entries : analysis.size() <= wide_power_states;
+  if (!small && error <= tolerated_error) {
+    Sparse<double> matrix = power<double>(analysis, t);
+    const std::span entries(matrix.valuePtr(), matrix.nonZeros());
+    if (std::ranges::min(entries) >= Source::smallest_entry) {
+      return list(analysis, std::move(matrix),
+                  [error](double p) { return Estimate::relative(p, error); });
+    }
+  }
+  // The error of a power grows at most in proportion to t.
+  const WidePrecision precision(
+      WidePrecision::standard +
+      std::max<long>(0, static_cast<long>(mpz_sizeinbase(t.get_mpz_t(), 2)) - 32));
+  return list(analysis, power<Wide>(analysis, t),
+              [](const Wide& p) { return Estimate::relative(p, 1e-19); });
+}
+
+}  // namespace tmix
