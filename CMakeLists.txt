@@ -19,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TMIX_WARNINGS_A
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 add_subdirectory(lib)
+if(TMIX_BUILD_APPS)
+  add_subdirectory(apps)
+endif()
 if(TMIX_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

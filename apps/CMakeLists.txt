@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED CONFIG)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS tmix/*.cpp)
+add_executable(tmix_cli ${sources})
+set_target_properties(tmix_cli PROPERTIES OUTPUT_NAME tmix
+                                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(tmix_cli PRIVATE tmix)
+target_link_libraries(tmix_cli PRIVATE tmix CLI11::CLI11)
+set_source_files_properties(tmix/command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS TMIX_VERSION="${PROJECT_VERSION}")
+
+# Only the models have inner loops. The rest compiles in half the time at this level.
+list(FILTER sources EXCLUDE REGEX "/models/[^/]*$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+# Until the analysis is implemented.
+target_link_options(tmix_cli PRIVATE -Wl,--warn-unresolved-symbols)

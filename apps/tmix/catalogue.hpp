@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "job.hpp"
+#include "tmix/graph/graph.hpp"
+
+namespace tmix {
+class Analysis;
+}
+
+namespace tmix::cli {
+
+/// A chain with its model and dynamics hidden. What commands may ask of one is declared here and
+/// written once for all models, in typed_chain.hpp.
+class AnyChain {
+ public:
+  virtual ~AnyChain() = default;
+
+  virtual Analysis analyze(const Context& context) const = 0;
+};
+
+/// One point of a sweep.
+struct Setting {
+  std::string graph_name;
+  std::optional<Graph> graph;
+  /// The model's parameters, and `hold`. An optional one that was not given is absent.
+  std::map<std::string, Rational> parameters;
+  std::string dynamics;
+
+  const Rational& operator[](const std::string& name) const { return parameters.at(name); }
+  /// Precondition: the model takes --graph, and it is not optional.
+  const Graph& required_graph() const;
+};
+
+/// Makes a model's chain for any setting, such as a copy of the current one at another beta.
+using Builder = std::function<std::unique_ptr<AnyChain>(const Setting&)>;
+
+/// A number that takes a list or a range, with a row for each value.
+struct Parameter {
+  std::string name;
+  /// The default. With none, the flag is required unless it is `optional`.
+  const char* fallback = nullptr;
+  bool optional = false;
+  /// Whether it counts something, so must be a whole number from 1.
+  bool count = false;
+};
+
+struct DynamicsEntry {
+  std::string name;
+  /// Completes "One step …".
+  std::string step;
+};
+
+enum class GraphUse { none, optional, required };
+
+struct ModelEntry {
+  std::string name;
+  std::string summary;
+  GraphUse graph = GraphUse::none;
+  /// In the order of the sweep, the last changing fastest.
+  std::vector<Parameter> parameters = {};
+  /// Its flags that take one value. The first, if given, is named in each row as its input.
+  std::vector<std::string> flags = {};
+  bool uses_edge_weights = false;
+  /// The first is the default.
+  std::vector<DynamicsEntry> dynamics = {};
+  /// Reads the model's files and single flags, once for the whole sweep.
+  std::function<Builder(Job&)> prepare = nullptr;
+};
+
+const std::vector<ModelEntry>& models();
+/// Throws InputError, listing the models, if there is none of that name.
+const ModelEntry& find_model(const std::string& name);
+
+/// The flags of all the models, with their help.
+const std::vector<Flag>& model_flags();
+/// Whether `flag`, one of model_flags(), means something to the model.
+bool takes(const ModelEntry& model, const std::string& flag);
+
+// One file each, in models/.
+ModelEntry hardcore_model();
+ModelEntry coloring_model();
+ModelEntry clustering_model();
+ModelEntry ising_model();
+ModelEntry potts_model();
+ModelEntry landscape_model();
+ModelEntry matrix_model();
+ModelEntry walk_model();
+
+}  // namespace tmix::cli

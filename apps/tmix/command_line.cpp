@@ -1,0 +1,95 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "help.hpp"
+
+namespace tmix::cli {
+namespace {
+
+const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    if (command.name == name) return command;
+    names.push_back(command.name);
+  }
+  fail_choice(name, "a command", names);
+}
+
+/// Values stay text: CLI11's own conversions wrap negative numbers and accept `nan`.
+Arguments parse_flags(const Command& command, int argc, char** argv) {
+  CLI::App app;
+  std::string model;
+  app.add_option("MODEL", model);
+  app.allow_extras();
+  std::map<std::string, CLI::Option*> options;
+  for (const auto* group : {&command.flags, &model_flags(), &Job::common_flags()}) {
+    for (const Flag& flag : *group) {
+      if (options.contains(flag.name)) continue;
+      const std::string name = "--" + flag.name;
+      options[flag.name] = flag.value.empty() ? app.add_flag(name)->disable_flag_override()
+                                              : app.add_option(name)->take_all();
+    }
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string message = error.what();
+    if (!message.starts_with("--")) throw InputError(message);
+    throw InputError(message.substr(0, message.find(':')) + " needs a value");
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+  if (const auto extras = app.remaining(); !extras.empty()) {
+    throw InputError(
+        extras[0].starts_with('-')
+            ? fmt::format("{} is not a flag of {}; see tmix {} --help", extras[0], command.name,
+                          command.name)
+            : fmt::format("'{}' belongs to no flag; a list has commas and no spaces", extras[0]));
+  }
+  if (model.empty())
+    throw InputError(fmt::format("the model is missing, as in: {}", command.examples.front()));
+  Arguments::Given given;
+  for (const auto& [name, option] : options) {
+    if (option->count() > 0) given[name] = option->results();
+  }
+  return {model, std::move(given)};
+}
+
+}  // namespace
+
+std::optional<Invocation> parse_command_line(const std::vector<Command>& commands, int argc,
+                                             char** argv) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto is_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+  if (words.empty())
+    throw InputError("the command is missing; tmix --help lists them, with examples");
+  if (words[0] == "--version") {
+    std::cout << "tmix " TMIX_VERSION "\n";
+    return std::nullopt;
+  }
+  if (is_help(words[0]) || words[0] == "help") {
+    std::cout << (words.size() > 1 ? command_help(find_command(commands, words[1]))
+                                   : overview(commands));
+    return std::nullopt;
+  }
+  const Command& command = find_command(commands, words[0]);
+  if (std::ranges::any_of(words, is_help)) {
+    std::cout << command_help(command);
+    return std::nullopt;
+  }
+  Arguments arguments = parse_flags(command, argc - 1, argv + 1);
+  const ModelEntry& model = find_model(arguments.model());
+  for (const Flag& flag : model_flags()) {
+    const bool own = std::ranges::count(command.flags, flag.name, &Flag::name) > 0;
+    if (!arguments.has(flag.name) || own || takes(model, flag.name)) continue;
+    throw InputError(fmt::format("--{} does not apply to {}, which takes {}", flag.name, model.name,
+                                 model_usage(model)));
+  }
+  return Invocation{command, std::move(arguments)};
+}
+
+}  // namespace tmix::cli

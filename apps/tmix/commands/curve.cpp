@@ -1,0 +1,71 @@
+#include "tmix/analysis/curve.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "shared_flags.hpp"
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix::cli {
+namespace {
+
+/// About twenty round numbers of steps, until the distance is near 0.01.
+std::vector<Integer> default_steps(const Analysis& analysis, const CurveOptions& curve) {
+  const MixingTime time =
+      mixing_time(analysis, {.eps = "1/100", .distance = curve.distance, .start = curve.start});
+  const Integer end = time.low.value_or(20);
+  Integer stride = 1;
+  for (int i = 0; stride * 25 < end; ++i) stride = stride * (i % 3 == 1 ? 5 : 4) / 2;
+  std::vector<Integer> steps;
+  for (Integer t = 0; t < end + stride; t += stride) steps.push_back(t);
+  return steps;
+}
+
+void run(Job& job) {
+  const Arguments& arguments = job.arguments();
+  std::vector<Integer> steps;
+  if (arguments.has("steps")) {
+    for (const Rational& t : arguments.numbers("steps"))
+      steps.push_back(Arguments::about("steps", [&] { return whole(t, 0); }));
+  }
+  const DistanceChoice distance = chosen_distance(arguments);
+  Report report(job,
+                {{.key = "t", .width = 6},
+                 {.key = "distance", .width = 16},
+                 {"distance_high", Shown::in_data},
+                 {"worst_start", arguments.has("start") ? Shown::in_data : Shown::always, true}},
+                10);
+  report.describe_steps();
+  report.caption(fmt::format("The {} to pi after t steps, from {}.", distance.description,
+                             describe_start(arguments)));
+  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+    CurveOptions options{steps, distance.distance, chosen_start(arguments, analysis), job.exact()};
+    if (steps.empty()) options.steps = default_steps(analysis, options);
+    for (const auto& [t, value, start] : distance_curve(analysis, options)) {
+      const Cell high = value.digits() > 0 ? Cell() : bound_cell(value.value + value.error);
+      report.add({t, value, high, analysis.source().name(start)});
+    }
+  });
+}
+
+}  // namespace
+
+Command curve_command() {
+  return {"curve",
+          "The distance to pi after t steps",
+          "One row for each t, from the start that is furthest from pi at that t. A distance too "
+          "small to\n"
+          "resolve is given as an upper bound.",
+          {{"steps", "LIST", "The values of t (about twenty, until the distance is 0.01)"},
+           start_flag(),
+           distance_flag()},
+          {"tmix curve hardcore --graph path:3 --dynamics metropolis --steps 0:6 --exact",
+           "tmix curve walk --graph hypercube:6 --lazy --distance separation",
+           "tmix curve landscape --costs 3,1,10,0,3 --beta 3 --start 1 --steps 1e3,1e12,1e14"},
+          run};
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/io/atomic_file.hpp"
+#include "tmix/io/matrix_writer.hpp"
+
+namespace tmix::cli {
+namespace {
+
+std::optional<MatrixFormat> matrix_format(const std::string& name) {
+  static const std::map<std::string, MatrixFormat> formats = {
+      {"csv", MatrixFormat::csv},     {"mtx", MatrixFormat::matrix_market},
+      {"dot", MatrixFormat::dot},     {"gv", MatrixFormat::dot},
+      {"prism", MatrixFormat::prism}, {"tra", MatrixFormat::prism}};
+  return formats.contains(name) ? std::optional(formats.at(name)) : std::nullopt;
+}
+
+/// The format of the file: that of --format, else of its extension, else CSV on standard output.
+MatrixFormat file_format(const Arguments& arguments) {
+  if (const auto format = matrix_format(arguments.text("format", ""))) return *format;
+  const std::string output = arguments.text("output", ".csv");
+  if (const auto format = matrix_format(output.substr(output.rfind('.') + 1))) return *format;
+  throw InputError(
+      fmt::format("--output: '{}' does not end in .csv, .mtx, .dot or .tra; give --format csv, "
+                  "mtx, dot or prism",
+                  output));
+}
+
+void write_table(Job& job, const ExportOptions& options) {
+  Report report(job,
+                {{.key = "from", .left = true},
+                 {.key = "to", .left = true},
+                 {.key = "probability", .width = 16}},
+                10);
+  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+    const Transitions matrix = transitions(analysis, options);
+    for (Index from = 0; from < analysis.size(); ++from) {
+      for (Index entry = matrix.row_starts[from]; entry < matrix.row_starts[from + 1]; ++entry) {
+        report.add(
+            {matrix.names[from], matrix.names[matrix.targets[entry]], matrix.probability(entry)});
+      }
+    }
+  });
+}
+
+void require_other_than_inputs(const Arguments& arguments, const std::string& output) {
+  for (const Flag& flag : model_flags()) {
+    if (!arguments.has(flag.name)) continue;
+    for (const std::string& input : arguments.all(flag.name)) {
+      std::error_code absent;
+      if (!std::filesystem::equivalent(input, output, absent)) continue;
+      throw InputError(
+          fmt::format("--output would replace {}, which --{} reads", input, flag.name));
+    }
+  }
+}
+
+void write_file(Job& job, const ExportOptions& options, std::optional<Format> summary) {
+  const Arguments& arguments = job.arguments();
+  const MatrixFormat format = file_format(arguments);
+  const std::string output = arguments.text("output", "-");
+  require_other_than_inputs(arguments, output);
+  Sweep sweep(job);
+  if (sweep.size() > 1) {
+    throw InputError(
+        fmt::format("a matrix file holds one chain, but the flags describe {}", sweep.size()));
+  }
+  const Analysis analysis = sweep.chain(sweep.at(0))->analyze(job.context());
+  Transitions matrix = transitions(analysis, options);
+  matrix.probability = [&job, probability = matrix.probability](Index entry) {
+    if (entry % 4096 == 0) job.context().check();
+    return probability(entry);
+  };
+  if (format == MatrixFormat::csv && analysis.size() > max_grid_states) {
+    job.console().notice(
+        fmt::format("beyond {} states, CSV lists the non-zero entries only", max_grid_states));
+  }
+  job.console().clear();
+  if (output == "-") return write_matrix(std::cout, matrix, format);
+  write_atomically(output, [&](std::ostream& out) { write_matrix(out, matrix, format); });
+  if (!summary) return;
+  TableWriter(std::cout, {{"model"}, {"output"}, {"states"}, {"transitions"}}, {.format = *summary})
+      .add({sweep.model().name, output, analysis.size(), matrix.targets.size()});
+}
+
+void run(Job& job) {
+  const Arguments& arguments = job.arguments();
+  const std::string power = arguments.text("power", "1");
+  const ExportOptions options{
+      Arguments::about("power", [&] { return whole(parse_rational(power), 0); }), job.exact()};
+  const std::string format = arguments.text("format", "csv");
+  if (matrix_format(format)) return write_file(job, options, std::nullopt);
+  if (format != "text" && format != "json" && format != "markdown" && format != "latex") {
+    Arguments::about("format", [&] {
+      fail_choice(format, "known",
+                  {"csv", "mtx", "dot", "prism", "text", "json", "markdown", "latex"});
+    });
+  }
+  if (arguments.has("output")) return write_file(job, options, job.format());
+  write_table(job, options);
+}
+
+}  // namespace
+
+Command export_command() {
+  return {"export",
+          "Write P or a power of it, with the names of its states",
+          "--format also takes mtx (Matrix Market), dot and prism here, and defaults to the "
+          "extension of\n"
+          "--output, or csv. With text, json, markdown or latex, the non-zero entries are printed "
+          "as a\n"
+          "table or, if --output is given, the file is written and one row describes it.",
+          {{"power", "T", "Write P^T (1)"},
+           {"output", "FILE", "Replace this file, all at once (standard output)"}},
+          {"tmix export hardcore --graph path:3 --lambda 2 --exact",
+           "tmix export matrix --file data/matrices/weather.csv --power 7 --format markdown",
+           "tmix export landscape --costs 2,1,10 --beta 1 --format dot"},
+          run};
+}
+
+}  // namespace tmix::cli

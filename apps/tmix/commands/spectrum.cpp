@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "shared_flags.hpp"
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix::cli {
+namespace {
+
+/// Eigenvalues lie in the unit disc, so a part that is this close to 0 is 0 to nine places.
+constexpr double negligible = 1e-9;
+
+Cell part_cell(const Estimate& part) {
+  return part.digits() == 0 && abs(part.value) + part.error < negligible ? Cell(0) : Cell(part);
+}
+
+void run(Job& job) {
+  SpectrumOptions options;
+  if (const auto top = job.arguments().integer("top", 1)) options.top = static_cast<Index>(*top);
+  Report report(
+      job, {{.key = "re", .width = 13}, {.key = "im", .width = 13}, {"error", Shown::in_data}}, 10);
+  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+    require_fractions_if_exact(job, analysis);
+    for (const auto& [re, im] : spectrum(analysis, options)) {
+      const Wide error = std::max(re.error, im.error);
+      if (error >= negligible) {
+        job.console().notice(
+            "some eigenvalues are ill-conditioned; only their known digits are shown");
+      }
+      report.add({part_cell(re), part_cell(im), bound_cell(error)});
+    }
+  });
+}
+
+}  // namespace
+
+Command spectrum_command() {
+  return {
+      "spectrum",
+      "The eigenvalues of P",
+      "One row for each eigenvalue, as often as its multiplicity, by falling real part. A part "
+      "that\n"
+      "is within 1e-9 of 0 and cannot be told from it is printed as 0. A large chain needs --top.",
+      {{"top", "N", "Only the first N"}},
+      {"tmix spectrum hardcore --graph petersen --top 8",
+       "tmix spectrum matrix --file data/matrices/machine-wear.csv"},
+      run};
+}
+
+}  // namespace tmix::cli

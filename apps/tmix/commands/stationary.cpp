@@ -1,0 +1,68 @@
+#include "tmix/analysis/stationary.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix::cli {
+namespace {
+
+/// The `top` likeliest states of each closed class, ties in the order of the states.
+std::vector<Index> likeliest(const Classes& classes, const std::vector<Estimate>& pi, long top) {
+  std::vector<Index> chosen;
+  for (const ClosedClass& closed : classes.closed) {
+    std::vector<Index> states = closed.states;
+    const auto end = states.begin() + std::min<long>(top, std::ssize(states));
+    std::partial_sort(states.begin(), end, states.end(), [&](Index x, Index y) {
+      return pi[x].value != pi[y].value ? pi[x].value > pi[y].value : x < y;
+    });
+    chosen.insert(chosen.end(), states.begin(), end);
+  }
+  return chosen;
+}
+
+void run(Job& job) {
+  const std::optional<long> top = job.arguments().integer("top", 1);
+  Report report(job,
+                {{.key = "state", .left = true},
+                 {.key = "pi", .width = 16},
+                 {"class", Shown::in_data},
+                 {"class", Shown::in_display}},
+                10);
+  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+    const Stationary law = stationary(analysis, {.exact = job.exact()});
+    const Classes& classes = analysis.classes();
+    std::vector<std::optional<Index>> closed_number(classes.count);
+    for (Index number = 0; const ClosedClass& closed : classes.closed)
+      closed_number[closed.id] = number++;
+    const bool several = classes.closed.size() > 1;
+    if (several)
+      report.note("Each closed class has its own stationary law, which sums to 1 over the class.");
+
+    std::vector<Index> states(top ? 0 : analysis.size());
+    std::iota(states.begin(), states.end(), 0);
+    for (const Index state : top ? likeliest(classes, law.pi, *top) : states) {
+      const Cell number = closed_number[classes.class_of[state]];
+      report.add({analysis.source().name(state), law.pi[state], number, several ? number : Cell()});
+    }
+  });
+}
+
+}  // namespace
+
+Command stationary_command() {
+  return {"stationary",
+          "The stationary law pi",
+          "One row for each state. With several closed classes, numbered from 0, each has its own "
+          "law.\n"
+          "A transient state has pi = 0 and no class.",
+          {{"top", "N", "Only the N likeliest states of each closed class"}},
+          {"tmix stationary matrix --file data/matrices/weather.csv --exact",
+           "tmix stationary ising --graph grid:3x3 --beta 2 --field 0.1 --top 5"},
+          run};
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "shared_flags.hpp"
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix::cli {
+namespace {
+
+/// The room for t_mix in a table whose later rows are not known yet.
+constexpr int time_width = 12;
+
+const char* name_of(MixingStatus status) {
+  constexpr std::array names = {"ok", "bracket", "reducible", "periodic"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::vector<Column> columns(const std::vector<Rational>& tolerances, bool fixed_start) {
+  std::size_t eps_width = 0;
+  for (const Rational& eps : tolerances) eps_width = std::max(eps_width, to_string(eps).size());
+  return {{.key = "states", .width = 8},
+          {"status", Shown::in_data},
+          {.key = "gap", .width = 11},
+          {.key = "abs_gap", .width = 11},
+          {.key = "t_rel", .width = 11},
+          {.key = "eps", .width = static_cast<int>(eps_width)},
+          {"t_mix", Shown::in_data},
+          {.key = "t_mix", .shown = Shown::in_display, .width = time_width},
+          {"t_mix_low", Shown::in_data},
+          {"t_mix_high", Shown::in_data},
+          {"worst_start", fixed_start ? Shown::in_data : Shown::always, true},
+          {"distance", Shown::in_data},
+          {"method", Shown::in_data},
+          {"failure_probability", Shown::in_data},
+          {"reason", Shown::in_data}};
+}
+
+Cell time_cell(const MixingTime& time) {
+  return time.low ? Cell(Bracket{time.t, *time.low, time.high}) : Cell();
+}
+
+/// t_mix as a reader sees it. What does not fit in the column goes under the table.
+Cell shown_time(Report& report, const MixingTime& time, const std::string& eps, bool alone) {
+  if (!time.low) {
+    report.note(fmt::format("The chain never mixes: {}.", time.reason));
+    return name_of(time.status);
+  }
+  if (time.failure_probability > 0) {
+    report.caption(
+        "A randomised screen ruled out some starts; its chance of error is at most 1e-12 a row.");
+  }
+  if (time.status == MixingStatus::bracket) {
+    report.note(fmt::format("t_mix({}) is not known exactly: {}.", eps, time.reason));
+  } else if (const std::string digits = time.low->get_str(); !alone && digits.size() > time_width) {
+    report.note(fmt::format("t_mix({}) is exactly {}.", eps, digits));
+    return Estimate{Wide(*time.low), 0};
+  }
+  return time_cell(time);
+}
+
+void run(Job& job) {
+  const Arguments& arguments = job.arguments();
+  const std::vector<Rational> tolerances = arguments.numbers("eps", "1/4");
+  if (const Rational least = std::ranges::min(tolerances); least <= 0) {
+    throw InputError("--eps must be positive, not " + to_string(least));
+  }
+  const DistanceChoice distance = chosen_distance(arguments);
+  Report report(job, columns(tolerances, arguments.has("start")));
+  report.describe_steps();
+  report.caption(
+      fmt::format("t_mix is the least number of steps after which the {} to pi is at most eps, "
+                  "from {}. t_rel is 1/abs_gap.",
+                  distance.description, describe_start(arguments)));
+  const bool alone = report.sweep().size() * tolerances.size() == 1;
+
+  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+    MixingOptions options{.distance = distance.distance,
+                          .start = chosen_start(arguments, analysis),
+                          .all_starts = arguments.has("all-starts") || job.exact()};
+    require_fractions_if_exact(job, analysis);
+    const Gaps spectral = gaps_if_possible(job, analysis);
+    for (const Rational& eps : tolerances) {
+      if (&eps != &tolerances.front()) {
+        report.flush();
+        job.context().check();
+      }
+      options.eps = eps;
+      const MixingTime time = mixing_time(analysis, options);
+      if (time.interrupted) job.console().notice("t_mix is only bracketed: " + time.reason);
+      report.add({analysis.size(), name_of(time.status), spectral.gap, spectral.abs_gap,
+                  spectral.relaxation_time(), eps, time_cell(time),
+                  shown_time(report, time, to_string(eps), alone), time.low, time.high,
+                  state_cell(analysis, time.worst_start), arguments.text("distance", "tv"),
+                  time.method, time.failure_probability,
+                  time.reason.empty() ? Cell() : Cell(time.reason)});
+    }
+  });
+}
+
+}  // namespace
+
+Command table_command() {
+  return {
+      "table",
+      "Mixing times and spectral gaps",
+      "One row for each graph, parameter value, dynamics and eps. t_mix is the least t at which "
+      "the\n"
+      "distance to pi is at most eps from every start. A chain that never mixes gets the reason.",
+      {{"eps", "LIST", "The distance to reach (1/4)"},
+       start_flag(),
+       distance_flag(),
+       {"all-starts", "", "Evolve every start, with no randomised screen"}},
+      {"tmix table hardcore --graph grid:4x4 --lambda 0.5,1,2 --dynamics glauber,metropolis",
+       "tmix table coloring --graph cycle:4:6 --colors 4 --eps 0.25,0.01 --format latex",
+       "tmix table clustering --points data/points/two-blobs.csv --clusters 2 --beta 0:1:0.25",
+       "tmix table landscape --costs 3,1,10,0,3 --beta 1,5,30"},
+      run};
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,43 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "tmix/io/cell.hpp"
+
+namespace tmix::cli {
+
+using namespace std::chrono_literals;
+
+Console::Console(bool quiet)
+    : quiet_(quiet),
+      shows_progress_(!quiet && isatty(STDERR_FILENO) != 0),
+      began_(std::chrono::steady_clock::now()),
+      next_draw_(began_ + 500ms) {}
+
+void Console::notice(const std::string& message) {
+  if (!quiet_ && said_.insert(message).second) error("note: " + message);
+}
+
+void Console::error(const std::string& message) {
+  clear();
+  std::cerr << "tmix: " + Cell(message).write(Format::text) + '\n';
+}
+
+void Console::progress(std::string_view stage, double done) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  const auto now = std::chrono::steady_clock::now();
+  if (!lock || now < next_draw_) return;
+  next_draw_ = now + 100ms;
+  drawn_ = true;
+  const std::string share = done >= 0 ? fmt::format(" {:.0f}%", 100 * done) : "";
+  std::cerr << fmt::format("\r\x1b[K{} s  {:.60}{}", (now - began_) / 1s, stage, share);
+}
+
+void Console::clear() {
+  if (drawn_ && drawn_.exchange(false)) std::cerr << "\r\x1b[K";
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,80 @@
+#include "help.hpp"
+
+#include <fmt/core.h>
+
+#include "graph_flag.hpp"
+
+namespace tmix::cli {
+namespace {
+
+std::string line(const std::string& term, const std::string& meaning) {
+  return fmt::format("  {:<20} {}\n", term, meaning);
+}
+
+std::string flag_section(const std::string& heading, const std::vector<Flag>& flags) {
+  std::string text = flags.empty() ? "" : '\n' + heading + ":\n";
+  for (const auto& [name, value, help] : flags)
+    text += line(fmt::format("--{} {}", name, value), help);
+  return text;
+}
+
+std::string model_section() {
+  std::string text = "\nModels:\n";
+  for (const ModelEntry& model : models()) {
+    text += line(model.name, model.summary) + line("", model_usage(model));
+    std::string names = "--dynamics";
+    for (const DynamicsEntry& dynamics : model.dynamics) names += ' ' + dynamics.name;
+    if (model.dynamics.size() > 1) text += line("", names);
+  }
+  text += "\nGraphs, numbered from 0:\n ";
+  for (std::size_t used = 0; const std::string& form : split(generator_list(), ' ')) {
+    if ((used += form.size() + 2) > 90) {
+      text += "\n ";
+      used = form.size();
+    }
+    text += ' ' + form;
+  }
+  return text +
+         "\n\nA LIST is 1,2,5 or an inclusive range such as 4:6 or 0:2:0.25, and so is the size of "
+         "a\n"
+         "graph (cycle:4:12). Numbers are read exactly: 0.1 is 1/10, and 3/2 may be typed as it "
+         "is.\n";
+}
+
+}  // namespace
+
+std::string model_usage(const ModelEntry& model) {
+  std::string text;
+  const auto add = [&](const std::string& flag, bool required) {
+    text += fmt::format("{}{}--{}{}", text.empty() ? "" : " ", required ? "" : "[", flag,
+                        required ? "" : "]");
+  };
+  if (model.graph != GraphUse::none) add("graph", model.graph == GraphUse::required);
+  for (const std::string& flag : model.flags) add(flag, flag == model.flags[0]);
+  for (const Parameter& parameter : model.parameters)
+    add(parameter.name, parameter.fallback == nullptr && !parameter.optional);
+  return text;
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  std::string text =
+      "Exact analysis of finite Markov chains.\n\n"
+      "Usage: tmix COMMAND MODEL [flags]\n"
+      "       tmix COMMAND --help\n"
+      "       tmix --version\n\nCommands:\n";
+  for (const Command& command : commands) text += line(command.name, command.summary);
+  text += model_section() + "\nExamples:\n";
+  for (const Command& command : commands) text += "  " + command.examples.front() + '\n';
+  return text;
+}
+
+std::string command_help(const Command& command) {
+  std::string text = fmt::format("{}.\n\nUsage: tmix {} MODEL [flags]\n\n{}\n\nExamples:\n",
+                                 command.summary, command.name, command.details);
+  for (const std::string& example : command.examples) text += "  " + example + '\n';
+  return text + flag_section("Flags", command.flags) +
+         flag_section("Flags of the models", model_flags()) +
+         flag_section("Common flags", Job::common_flags()) + model_section();
+}
+
+}  // namespace tmix::cli

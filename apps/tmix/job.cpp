@@ -1,0 +1,112 @@
+#include "job.hpp"
+
+#include <csignal>
+#include <ctime>
+
+#include "tmix/io/number_reader.hpp"
+
+namespace tmix::cli {
+namespace {
+
+std::atomic<bool> stop_requested = false;
+
+/// The first signal asks for the results so far. One that comes seconds later ends the process.
+extern "C" void request_stop(int signal) {
+  static std::atomic<std::time_t> first = 0;
+  const std::time_t now = std::time(nullptr);
+  if (!stop_requested.exchange(true)) {
+    first = now;
+  } else if (now > first + 1) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+}
+
+}  // namespace
+
+const std::vector<Flag>& Job::common_flags() {
+  static const std::vector<Flag> flags = {
+      {"format", "NAME", "text (default), csv, json, markdown or latex"},
+      {"digits", "N", "Significant digits in text, markdown and latex, up to 17"},
+      {"exact", "", "Work in fractions; irrational weights are refused"},
+      {"seed", "N", "Seed of the randomised methods (0)"},
+      {"threads", "N", "The most threads to use (all cores)"},
+      {"max-memory", "SIZE", "Refuse work that needs more, as 500MB or 2GB (80% of memory)"},
+      {"time-limit", "TIME", "Stop with what is known after this long, as 90, 5m or 2h"},
+      {"quiet", "", "No notices and no progress"},
+  };
+  return flags;
+}
+
+Job::Job(Arguments arguments)
+    : arguments_(std::move(arguments)), console_(arguments_.has("quiet")) {
+  const Arguments& given = arguments_;
+  context_.seed = given.integer("seed", 0, std::numeric_limits<long>::max()).value_or(0);
+  if (const auto threads = given.integer("threads", 1, 4096)) threads_.emplace(*threads);
+  if (given.has("max-memory")) {
+    const std::string size = given.text("max-memory");
+    context_.max_memory = Arguments::about("max-memory", [&] { return parse_bytes(size); });
+  }
+  if (given.has("time-limit")) {
+    const std::string time = given.text("time-limit");
+    const std::chrono::duration<double> limit(
+        Arguments::about("time-limit", [&] { return parse_seconds(time); }));
+    context_.deadline = std::chrono::steady_clock::now() +
+                        std::chrono::duration_cast<std::chrono::nanoseconds>(limit);
+  }
+  if (console_.shows_progress()) {
+    context_.progress = [this](std::string_view stage, double done) {
+      console_.progress(stage, done);
+    };
+  }
+  context_.stop = &stop_requested;
+  std::signal(SIGINT, request_stop);
+}
+
+Format Job::format() const {
+  return arguments_.choice<Format>("format", {{"text", Format::text},
+                                              {"csv", Format::csv},
+                                              {"json", Format::json},
+                                              {"markdown", Format::markdown},
+                                              {"latex", Format::latex}});
+}
+
+TextFile Job::load(const std::string& path) {
+  return TextFile::load(
+      path, [this](const std::string& notice) { console_.notice(notice); }, context_);
+}
+
+std::vector<Rational> Job::values(const std::string& flag) {
+  const std::string given = arguments_.text(flag);
+  std::error_code unreadable;
+  const bool numeric = given.find_first_not_of("0123456789+-.,:/eE ") == std::string::npos;
+  const bool is_file = given == "-" || (!numeric && std::filesystem::exists(given, unreadable));
+  return is_file ? read_numbers(load(given)) : arguments_.numbers(flag);
+}
+
+void Job::report_failure(const std::string& subject) {
+  end_with(cli::report_failure(console_, subject));
+}
+
+void Job::end_with(ExitCode code) {
+  if (code_ == answered) code_ = code;
+}
+
+ExitCode Job::exit_code() const { return stop_requested ? interrupted : code_; }
+
+ExitCode report_failure(Console& console, const std::string& subject) {
+  const std::string prefix = subject.empty() ? "" : subject + ": ";
+  try {
+    throw;
+  } catch (const InputError& error) {
+    console.error(prefix + error.what());
+    return bad_input;
+  } catch (const std::bad_alloc&) {
+    console.error(prefix + "the memory ran out; the job is too large for this machine");
+  } catch (const std::exception& error) {
+    console.error(prefix + error.what());
+  }
+  return too_large;
+}
+
+}  // namespace tmix::cli

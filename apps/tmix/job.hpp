@@ -1,0 +1,50 @@
+#pragma once
+
+#include "arguments.hpp"
+#include "console.hpp"
+#include "tmix/base/context.hpp"
+#include "tmix/base/parallel.hpp"
+#include "tmix/io/cell.hpp"
+#include "tmix/io/text_file.hpp"
+
+namespace tmix::cli {
+
+enum ExitCode { answered = 0, fault_found = 1, bad_input = 2, too_large = 3, interrupted = 130 };
+
+/// One run of a command: its flags, the limits they set, and how it is going to end.
+class Job {
+ public:
+  /// The flags that every command takes.
+  static const std::vector<Flag>& common_flags();
+
+  /// Reads the common flags, and makes Ctrl-C interrupt the Context.
+  explicit Job(Arguments arguments);
+
+  const Arguments& arguments() const { return arguments_; }
+  const Context& context() const { return context_; }
+  Console& console() { return console_; }
+  bool exact() const { return arguments_.has("exact"); }
+  /// From --format.
+  Format format() const;
+  TextFile load(const std::string& path);
+  /// The numbers of a flag that takes either a list or the name of a file of them.
+  std::vector<Rational> values(const std::string& flag);
+
+  /// Prints the exception being handled, after `subject` if there is one, and records its code.
+  void report_failure(const std::string& subject = {});
+  /// The first code that is recorded stands.
+  void end_with(ExitCode code);
+  ExitCode exit_code() const;
+
+ private:
+  Arguments arguments_;
+  Console console_;
+  Context context_;
+  std::optional<ThreadLimit> threads_;
+  ExitCode code_ = answered;
+};
+
+/// Prints the exception being handled and gives its exit code.
+ExitCode report_failure(Console& console, const std::string& subject = {});
+
+}  // namespace tmix::cli

@@ -1,0 +1,27 @@
+#include <iostream>
+
+#include "command.hpp"
+
+int main(int argc, char** argv) {
+  using namespace tmix::cli;
+  std::ios::sync_with_stdio(false);
+  try {
+    const std::vector<Command> commands = {
+        table_command(), info_command(),    stationary_command(), spectrum_command(),
+        curve_command(), hitting_command(), export_command(),
+    };
+    auto invocation = parse_command_line(commands, argc, argv);
+    if (!invocation) return answered;
+    Job job(std::move(invocation->arguments));
+    try {
+      invocation->command.run(job);
+      if (!std::cout.flush()) throw tmix::InputError("cannot write to standard output");
+    } catch (const std::exception&) {
+      job.report_failure();
+    }
+    return job.exit_code();
+  } catch (const std::exception&) {
+    Console console(true);
+    return report_failure(console);
+  }
+}

@@ -1,0 +1,21 @@
+#include "tmix/models/ising.hpp"
+
+#include "single_site.hpp"
+
+namespace tmix::cli {
+
+ModelEntry ising_model() {
+  const auto build = [](const Setting& setting) {
+    const Ising::Parameters parameters{.beta = setting["beta"], .field = setting["field"]};
+    return single_site_chain(Ising(setting.required_graph(), parameters), setting);
+  };
+  return {.name = "ising",
+          .summary = "Spins -1 and +1, written 0 and 1; edge weights are the couplings",
+          .graph = GraphUse::required,
+          .parameters = {{.name = "beta"}, {.name = "field", .fallback = "0"}},
+          .uses_edge_weights = true,
+          .dynamics = single_site_dynamics<Ising>("vertex", "spin"),
+          .prepare = [=](Job& /*job*/) { return build; }};
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,43 @@
+#include "catalogue.hpp"
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/held_source.hpp"
+#include "tmix/io/matrix_reader.hpp"
+
+namespace tmix::cli {
+
+namespace {
+
+class MatrixChain final : public AnyChain {
+ public:
+  explicit MatrixChain(std::shared_ptr<const Source> source) : source_(std::move(source)) {}
+
+  Analysis analyze(const Context& context) const override { return Analysis(source_, context); }
+
+ private:
+  std::shared_ptr<const Source> source_;
+};
+
+Builder prepare(Job& job) {
+  const Arguments& arguments = job.arguments();
+  const MatrixOptions options{
+      .normalize = arguments.has("normalize"),
+      .transpose = arguments.has("transpose"),
+      .layout = arguments.choice<MatrixLayout>("layout", {{"detect", MatrixLayout::detect},
+                                                          {"grid", MatrixLayout::grid},
+                                                          {"triples", MatrixLayout::triples}})};
+  return [source = read_matrix(job.load(arguments.text("file")), options)](const Setting& setting) {
+    return std::make_unique<MatrixChain>(with_hold(source, setting["hold"]));
+  };
+}
+
+}  // namespace
+
+ModelEntry matrix_model() {
+  return {.name = "matrix",
+          .summary = "Your own transition matrix",
+          .flags = {"file", "normalize", "transpose", "layout"},
+          .dynamics = {{"matrix", "is one application of the matrix"}},
+          .prepare = prepare};
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,21 @@
+#include "tmix/models/potts.hpp"
+
+#include "single_site.hpp"
+
+namespace tmix::cli {
+
+ModelEntry potts_model() {
+  const auto build = [](const Setting& setting) {
+    const Potts::Parameters parameters{.colors = to_int(setting["colors"]),
+                                       .beta = setting["beta"]};
+    return single_site_chain(Potts(setting.required_graph(), parameters), setting);
+  };
+  return {.name = "potts",
+          .summary = "All colourings, weighted by exp(beta x monochromatic edges)",
+          .graph = GraphUse::required,
+          .parameters = {{.name = "colors", .count = true}, {.name = "beta"}},
+          .dynamics = single_site_dynamics<Potts>("vertex", "colour"),
+          .prepare = [=](Job& /*job*/) { return build; }};
+}
+
+}  // namespace tmix::cli

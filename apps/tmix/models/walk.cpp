@@ -1,0 +1,21 @@
+#include "tmix/models/walk.hpp"
+
+#include "tmix/dynamics/random_walk.hpp"
+#include "typed_chain.hpp"
+
+namespace tmix::cli {
+
+ModelEntry walk_model() {
+  const auto build = [](const Setting& setting) {
+    const Walk model(setting.required_graph());
+    return make_chain(model, RandomWalk(model.graph()), setting);
+  };
+  return {.name = "walk",
+          .summary = "The random walk on a graph, which may have edge weights",
+          .graph = GraphUse::required,
+          .uses_edge_weights = true,
+          .dynamics = {{"walk", "moves along an edge chosen in proportion to its weight"}},
+          .prepare = [=](Job& /*job*/) { return build; }};
+}
+
+}  // namespace tmix::cli

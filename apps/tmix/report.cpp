@@ -1,0 +1,76 @@
+#include "report.hpp"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix::cli {
+namespace {
+
+std::vector<Column> joined(std::vector<Column> first, const std::vector<Column>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace
+
+Report::Report(Job& job, const std::vector<Column>& columns, int digits)
+    : job_(job),
+      sweep_(job),
+      writer_(std::cout, joined(sweep_.columns(), columns),
+              {.format = job.format(),
+               .digits = static_cast<int>(job.arguments().integer("digits", 1).value_or(digits)),
+               .title = sweep_.title()}) {}
+
+void Report::for_each_chain(const std::function<void(const Setting&, const AnyChain&)>& rows) {
+  for (std::size_t index = 0; index < sweep_.size(); ++index) {
+    flush();
+    label_.clear();
+    try {
+      job_.context().check();
+      const Setting setting = sweep_.at(index);
+      label_ = sweep_.label(setting);
+      writer_.start_rows_with(sweep_.cells(setting));
+      rows(setting, *sweep_.chain(setting));
+    } catch (const InputError&) {
+      job_.report_failure(label_);
+    } catch (const std::exception&) {
+      job_.report_failure(label_);
+      break;
+    }
+  }
+  job_.console().clear();
+}
+
+void Report::for_each_analysis(const std::function<void(const Setting&, const Analysis&)>& rows) {
+  for_each_chain([&](const Setting& setting, const AnyChain& chain) {
+    rows(setting, chain.analyze(job_.context()));
+  });
+}
+
+void Report::add(const std::vector<Cell>& cells) {
+  job_.console().clear();
+  writer_.add(cells);
+}
+
+void Report::flush() {
+  job_.console().clear();
+  writer_.flush();
+}
+
+void Report::note(const std::string& sentence) {
+  writer_.note(label_.empty() ? sentence : '[' + label_ + "] " + sentence);
+}
+
+void Report::describe_steps() {
+  for (const auto& [name, step] : sweep_.dynamics()) {
+    caption(fmt::format("One step{} {}.", name == sweep_.model().name ? "" : " of " + name, step));
+  }
+  if (job_.arguments().has("hold") || job_.arguments().has("lazy")) {
+    caption("With probability hold, a step stays put instead.");
+  }
+}
+
+}  // namespace tmix::cli

@@ -1,0 +1,65 @@
+#include "shared_flags.hpp"
+
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix::cli {
+
+Flag distance_flag() {
+  return {"distance", "NAME", "tv (default), l1, l2, separation, kl or hellinger"};
+}
+
+Flag start_flag() {
+  return {"start", "STATE", "From this state only, typed as it is printed (the worst)"};
+}
+
+DistanceChoice chosen_distance(const Arguments& arguments) {
+  return arguments.choice<DistanceChoice>(
+      "distance", {{"tv", {Distance::tv, "total variation distance (half the L1 distance)"}},
+                   {"l1", {Distance::l1, "L1 distance (twice the total variation)"}},
+                   {"l2", {Distance::l2, "L2 distance (weighted by 1/pi)"}},
+                   {"separation", {Distance::separation, "separation distance"}},
+                   {"kl", {Distance::kl, "Kullback-Leibler divergence (in nats)"}},
+                   {"hellinger", {Distance::hellinger, "Hellinger distance"}}});
+}
+
+std::optional<Index> chosen_start(const Arguments& arguments, const Analysis& analysis) {
+  if (!arguments.has("start")) return std::nullopt;
+  const std::string name = arguments.text("start");
+  return Arguments::about("start", [&] { return analysis.source().find(name); });
+}
+
+std::string describe_start(const Arguments& arguments) {
+  return arguments.has("start") ? "the start " + arguments.text("start") : "the worst start";
+}
+
+Cell state_cell(const Analysis& analysis, std::optional<Index> state) {
+  return state ? Cell(analysis.source().name(*state)) : Cell();
+}
+
+Cell bound_cell(const Wide& bound) { return Estimate::relative(bound * 1.06, 0.004); }
+
+Gaps gaps_if_possible(Job& job, const Analysis& analysis) {
+  std::string reason;
+  try {
+    const Gaps& found = gaps(analysis);
+    if (found.gap.digits() == 0 || found.abs_gap.digits() == 0) {
+      job.console().notice("a gap is not known to even one digit; t_mix does not rest on it");
+    }
+    return found;
+  } catch (const LimitError& error) {
+    reason = error.what();
+  } catch (const Interrupted& error) {
+    reason = error.what();
+  }
+  job.console().notice("the gap is unknown: " + reason);
+  return {Estimate::unknown(), Estimate::unknown(), "none"};
+}
+
+void require_fractions_if_exact(Job& job, const Analysis& analysis) {
+  if (!job.exact()) return;
+  analysis.source().exact(job.context());
+  job.console().notice(
+      "eigenvalues and gaps are seldom fractions, so they stay decimals under --exact");
+}
+
+}  // namespace tmix::cli
