@@ -150,4 +150,8 @@ bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, word) != words.end();
 }
 
+bool is_total_label(std::string_view cell) {
+  return is_one_of(cell, {"total", "totals", "sum", "rowsum", "rowtotal", "grandtotal"});
+}
+
 }  // namespace tmix

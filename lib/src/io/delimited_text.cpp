@@ -1,6 +1,7 @@
 #include "io/delimited_text.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace tmix {
 namespace {
@@ -20,12 +21,19 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+bool is_comment(std::string_view line) {
+  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
+  // A spreadsheet's errors, and its heading for row numbers, start with the same mark.
+  constexpr std::array cells = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                "#NUM!", "#NAME?",  "#,",      "#;"};
+  return std::ranges::none_of(cells, [&](const char* cell) { return line.starts_with(cell); });
+}
+
 bool holds_data(std::string_view line) {
   line = trim(line);
-  return !line.starts_with('#') && !line.starts_with('%') && !line.starts_with("//") &&
-         std::ranges::any_of(line, [](char c) {
-           return c != ',' && c != ';' && c != '"' && c != '\x1a' && !is_blank(c);
-         });
+  return !is_comment(line) && std::ranges::any_of(line, [](char c) {
+    return c != ',' && c != ';' && c != '"' && c != '\x1a' && !is_blank(c);
+  });
 }
 
 /// The quote that closes the one at `open`, passing over doubled ones.

@@ -63,6 +63,9 @@ std::string name_in(std::string_view cell);
 /// Whether the cell is one of the lower-case `words`, ignoring case, spaces and punctuation.
 bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
 
+/// Whether the cell heads a row or column of sums.
+bool is_total_label(std::string_view cell);
+
 /// The number of cells that are not empty.
 std::size_t filled(const Cells& cells);
 

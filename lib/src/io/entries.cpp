@@ -27,8 +27,11 @@ bool has_triples(const DelimitedText& text) {
   std::vector<Cells> numeric;
   for (std::size_t i = 0; i < text.size() && numeric.size() <= 4; ++i) {
     Cells cells = text.cells(i);
-    // A grid may have states named `source` and `target`, but no state named `probability`.
-    if (is_link_header(cells) && std::ranges::any_of(cells, is_value_heading)) return true;
+    if (is_link_header(cells) && std::ranges::any_of(cells, is_value_heading)) {
+      // Unless these words also label the rows, as the states of a grid.
+      const Cells last = text.cells(text.size() - 1);
+      return last.empty() || std::ranges::count(cells, last[0]) == 0;
+    }
     while (cells.size() > 3 && cells.back().empty()) cells.pop_back();
     if (cells.size() < 3 || !text.is_number(cells.back())) continue;
     if (cells.size() > 3 && text.is_number(cells[2])) return false;

@@ -20,7 +20,8 @@ void require_edge_list(const DelimitedText& text) {
                       text.row(text.size() - 1).starts_with("e ") &&
                       text.cells(text.size() - 1).size() > 2;
   if (braced || dimacs || file.text().starts_with("%%MatrixMarket") ||
-      is_one_of(file.extension(), {"g6", "s6", "col", "dimacs", "dot", "gv", "graphml", "gml"})) {
+      is_one_of(file.extension(),
+                {"g6", "s6", "col", "dimacs", "dot", "gv", "graphml", "gml", "tra"})) {
     file.fail("graphs are read from edge lists only, with two vertices on each line");
   }
   bool binary_square = text.size() >= 3;

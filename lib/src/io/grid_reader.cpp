@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 #include <span>
@@ -14,6 +15,13 @@ namespace {
 
 using Labels = std::span<const std::string_view>;
 
+struct RowSize {
+  std::size_t cells = 0;
+  /// Up to the last that is not empty.
+  std::size_t used = 0;
+  std::size_t non_zero = 0;
+};
+
 /// Where the numbers of a grid are, and what labels them.
 struct Frame {
   std::size_t first_row = 0;
@@ -23,9 +31,13 @@ struct Frame {
   Cells header;
   Cells first_column;
   bool row_labels = false;
+  /// By row of the file, for those of the grid.
+  std::vector<RowSize> sizes;
 
   std::size_t columns() const { return width - (row_labels ? 1 : 0); }
 };
+
+bool is_non_zero(std::string_view cell) { return !cell.empty() && cell != "0" && cell != "0.0"; }
 
 bool increasing_integers(Labels cells) {
   return std::ranges::all_of(cells, [](auto cell) { return integer_in(cell).has_value(); }) &&
@@ -58,21 +70,30 @@ Frame find_body(const DelimitedText& text) {
     const Cells cells = text.cells(frame.first_row);
     // "Table 1" is a title, not a short row.
     if (is_numeric(cells) && (!is_word(cells[0]) || cells.size() >= last_width)) break;
+    // A row with a slip in it is data, and is refused later for that slip.
+    const auto is_decimal = [&](auto cell) { return text.is_number(cell) && !integer_in(cell); };
+    if (cells.size() == last_width && filled(cells) > 1 && std::ranges::any_of(cells, is_decimal) &&
+        std::ranges::count_if(cells, is_word) <= 2)
+      break;
     frame.header = filled(cells) > 1 || last_width <= 2 ? cells : Cells();
   }
   frame.rows = end - frame.first_row;
   frame.first_column.resize(frame.rows);
-  std::vector<std::size_t> used(frame.rows);
-  parallel_for(std::ssize(used), [&](std::int64_t i) {
+  frame.sizes.resize(end);
+  parallel_for(std::ssize(frame.first_column), [&](std::int64_t i) {
     Cells cells = text.cells(frame.first_row + i);
+    RowSize& size = frame.sizes[frame.first_row + i];
+    size.cells = cells.size();
+    size.non_zero = std::ranges::count_if(cells, is_non_zero);
     frame.first_column[i] = cells.empty() ? "" : cells[0];
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    used[i] = cells.size();
+    size.used = cells.size();
   });
   while (!frame.header.empty() && frame.header.back().empty()) frame.header.pop_back();
-  frame.row_labels = 2 * std::ranges::count_if(frame.first_column, is_word) > std::ssize(used);
+  frame.row_labels =
+      2 * std::ranges::count_if(frame.first_column, is_word) > std::ssize(frame.first_column);
   // Empty cells on the right are zeros as far as the grid needs them to be square.
-  frame.width = std::max(std::ranges::max(used),
+  frame.width = std::max(std::ranges::max(frame.sizes, {}, &RowSize::used).used,
                          std::min(last_width, frame.rows + (frame.row_labels ? 1 : 0)));
   return frame;
 }
@@ -112,12 +133,19 @@ void find_numeric_labels(const DelimitedText& text, Frame& frame) {
   --frame.rows;
 }
 
-/// Takes the number of columns back by one if the last is headed "Total", and so for the rows.
+/// Leaves out a last row or column of totals, and gives the number of columns that remain.
 std::size_t drop_totals(const DelimitedText& text, Frame& frame) {
   const auto is_total = [](Labels labels) {
-    return labels.size() > 2 &&
-           is_one_of(labels.back(), {"total", "totals", "sum", "rowsum", "rowtotal", "grandtotal"});
+    return labels.size() > 2 && is_total_label(labels.back());
   };
+  if (is_total(frame.header)) {
+    // A state may have such a name too, and then the whole row sums to 1.
+    const Cells cells = text.cells(frame.first_row);
+    double sum = 0;
+    for (const auto cell : Labels(cells).subspan(frame.row_labels ? 1 : 0))
+      sum += cell.empty() ? 0 : text.approximate(cell);
+    if (std::abs(sum - 1) < 0.03) return frame.columns();
+  }
   if (frame.row_labels && is_total(frame.first_column)) {
     text.file().notice(fmt::format("the row '{}' is left out", frame.first_column.back()));
     frame.first_column.pop_back();
@@ -130,8 +158,9 @@ std::size_t drop_totals(const DelimitedText& text, Frame& frame) {
 }
 
 /// The state of each column: by name if the header repeats the row labels, otherwise in order.
-std::vector<Index> match_columns(const DelimitedText& text, Labels header, Labels rows) {
-  std::vector<Index> states(rows.size());
+std::vector<Index> match_columns(const DelimitedText& text, Labels header, Labels rows,
+                                 std::size_t columns) {
+  std::vector<Index> states(columns);
   std::iota(states.begin(), states.end(), 0);
   std::unordered_map<std::string_view, Index> known;
   for (const auto label : rows) {
@@ -170,9 +199,9 @@ void require_square(const DelimitedText& text, const Frame& frame, std::size_t c
 
 void require_rectangle(const DelimitedText& text, const Frame& frame) {
   std::vector<std::size_t> widths(frame.rows);
-  parallel_for(std::ssize(widths), [&](std::int64_t i) {
-    widths[i] = std::min(text.cells(frame.first_row + i).size(), frame.width);
-  });
+  for (std::size_t i = 0; i < frame.rows; ++i) {
+    widths[i] = std::min(frame.sizes[frame.first_row + i].cells, frame.width);
+  }
   const std::size_t square = frame.rows + (frame.row_labels ? 1 : 0);
   const std::size_t usual = std::ranges::count(widths, square) > 0 ? square : widths[0];
   if (std::ranges::min(widths) == frame.width) return;
@@ -182,6 +211,26 @@ void require_rectangle(const DelimitedText& text, const Frame& frame) {
       text.row(frame.first_row + row),
       fmt::format("row {} has {} cells where others have {}; give every row one for each state",
                   row + 1, *odd, usual));
+}
+
+/// The non-zero cells, given the state of each column.
+std::vector<Link> read_cells(const DelimitedText& text, const Frame& frame,
+                             const std::vector<Index>& states) {
+  std::vector<std::size_t> starts(frame.rows + 1);
+  for (std::size_t i = 0; i < frame.rows; ++i)
+    starts[i + 1] = starts[i] + frame.sizes[frame.first_row + i].non_zero;
+  std::vector<Link> links(starts.back());
+  parallel_for(std::ssize(states), [&](std::int64_t row) {
+    const Cells cells = text.cells(frame.first_row + row);
+    std::size_t next = starts[row];
+    for (std::size_t k = frame.row_labels ? 1 : 0; const Index state : states) {
+      if (const auto cell = cells[k++]; is_non_zero(cell))
+        links[next++] = {static_cast<Index>(row), state, cell};
+    }
+  });
+  // Labels and totals were counted too.
+  std::erase_if(links, [](const Link& link) { return link.value.empty(); });
+  return links;
 }
 
 }  // namespace
@@ -207,21 +256,9 @@ Entries read_grid(const DelimitedText& text) {
   const Labels labels = rows_named ? Labels(frame.first_column) : header;
   Entries entries{{numbered_names(n), {}}, true};
   std::ranges::transform(labels, entries.names.begin(), name_in);
-  const std::vector<Index> states = match_columns(text, header, labels);
+  const std::vector<Index> states = match_columns(text, header, labels, n);
 
-  std::vector<std::vector<Link>> rows(n);
-  parallel_for(std::ssize(rows), [&](std::int64_t i) {
-    const Cells cells = text.cells(frame.first_row + i);
-    for (std::size_t k = 0; k < n; ++k) {
-      const std::string_view cell = cells[k + (frame.row_labels ? 1 : 0)];
-      if (cell.empty() || cell == "0" || cell == "0.0") continue;
-      rows[i].push_back(
-          {static_cast<Index>(i), states.empty() ? static_cast<Index>(k) : states[k], cell});
-    }
-  });
-  entries.links.reserve(std::transform_reduce(rows.begin(), rows.end(), std::size_t{0}, std::plus(),
-                                              std::ranges::size));
-  for (const auto& row : rows) entries.links.insert(entries.links.end(), row.begin(), row.end());
+  entries.links = read_cells(text, frame, states);
   return entries;
 }
 

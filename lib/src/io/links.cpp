@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <unordered_map>
 
 namespace tmix {
@@ -127,6 +128,17 @@ std::vector<Index> number_names(const Cells& mentions, std::vector<std::string>&
   return numbers;
 }
 
+void mention_lookalikes(const TextFile& file, const std::vector<std::string>& names) {
+  std::unordered_map<std::string, const std::string*> known;
+  for (const std::string& name : names) {
+    if (name.size() < 2 || integer_in(name)) continue;
+    const auto [entry, is_new] = known.try_emplace(boost::to_lower_copy(name), &name);
+    if (is_new) continue;
+    return file.notice(
+        fmt::format("'{}' and '{}' are read as different names", *entry->second, name));
+  }
+}
+
 }  // namespace
 
 bool is_link_header(const Cells& cells) { return layout_by_header(cells).has_value(); }
@@ -172,6 +184,7 @@ Links read_links(const DelimitedText& text) {
   }
   if (mentions.empty()) text.file().fail("the file has a header and no data");
   const std::vector<Index> numbers = number_names(mentions, result.names);
+  mention_lookalikes(text.file(), result.names);
   for (Link& link : result.links) link = {numbers[link.from], numbers[link.to], link.value};
   return result;
 }

@@ -213,8 +213,9 @@ std::shared_ptr<const Source> read_matrix(const TextFile& file, const MatrixOpti
   } else {
     orient(file, *rows, !options.transpose);
   }
-  return std::make_shared<MatrixSource>(
-      rows->rounded(), [rows] { return rows->exact(); }, rows->names());
+  // Not make_shared, which would copy the matrix: Eigen 3.4 cannot move one.
+  return std::shared_ptr<const Source>(new MatrixSource(
+      rows->rounded(), [rows] { return rows->exact(); }, rows->names()));
 }
 
 }  // namespace tmix

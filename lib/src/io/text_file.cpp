@@ -1,8 +1,10 @@
 #include "tmix/io/text_file.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/locale/utf.hpp>
 #include <cerrno>
@@ -13,6 +15,9 @@
 
 namespace tmix {
 namespace {
+
+/// A larger file is mapped, which saves a copy of it.
+constexpr std::size_t mapped_size = 1 << 24;
 
 /// The text from its first NUL or byte that is not UTF-8; empty if there is none.
 std::string_view from_first_bad_byte(std::string_view text) {
@@ -31,10 +36,14 @@ std::string_view from_first_bad_byte(std::string_view text) {
 }  // namespace
 
 TextFile::TextFile(std::string name, std::string text, Notify notify)
-    : name_(std::move(name)),
-      storage_(std::make_shared<const std::string>(std::move(text))),
-      text_(*storage_),
-      notify_(std::move(notify)) {
+    : name_(std::move(name)), notify_(std::move(notify)) {
+  const auto kept = std::make_shared<const std::string>(std::move(text));
+  take(kept, *kept);
+}
+
+void TextFile::take(std::shared_ptr<const void> storage, std::string_view text) {
+  storage_ = std::move(storage);
+  text_ = text;
   if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
   if (const auto bad = from_first_bad_byte(text_); !bad.empty()) {
     fail(bad, "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")");
@@ -52,16 +61,27 @@ TextFile TextFile::load(const std::filesystem::path& path, Notify notify, const 
   std::FILE* stream = piped ? stdin : opened.get();
   if (stream == nullptr) throw unreadable();
 
+  const auto require_room = [&](std::size_t bytes) {
+    context.require_memory(8.0 * static_cast<double>(bytes), "reading " + name);
+  };
   std::error_code no_size;
-  const std::size_t size = std::filesystem::file_size(path, no_size);
+  if (const std::size_t size = std::filesystem::file_size(path, no_size);
+      !no_size && size > mapped_size) {
+    require_room(size);
+    void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fileno(stream), 0);
+    if (bytes == MAP_FAILED) throw unreadable();
+    TextFile file(name, "", std::move(notify));
+    file.take({bytes, [size](void* mapping) { munmap(mapping, size); }},
+              {static_cast<const char*>(bytes), size});
+    return file;
+  }
   std::string text;
-  for (std::size_t room = no_size ? 1 << 16 : size + 1; std::feof(stream) == 0; room *= 2) {
-    context.require_memory(8.0 * static_cast<double>(room), "reading " + name);
-    const std::size_t filled = text.size();
-    text.resize(room);
-    text.resize(filled + std::fread(text.data() + filled, 1, room - filled, stream));
+  std::array<char, 1 << 16> block{};
+  while (std::feof(stream) == 0) {
+    text.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
     context.check();
     if (std::ferror(stream) != 0) throw unreadable();
+    require_room(text.size());
   }
   return {std::move(name), std::move(text), std::move(notify)};
 }

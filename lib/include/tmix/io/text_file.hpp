@@ -38,8 +38,10 @@ class TextFile {
   void notice(std::string_view message) const;
 
  private:
+  void take(std::shared_ptr<const void> storage, std::string_view text);
+
   std::string name_;
-  std::shared_ptr<const std::string> storage_;
+  std::shared_ptr<const void> storage_;
   std::string_view text_;
   Notify notify_;
 };
