@@ -20,3 +20,16 @@ foreach(file IN LISTS test_files)
   endif()
   target_sources(${program} PRIVATE ${file})
 endforeach()
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+# One test for each Python file, with the path of the command in TMIX.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py)
+if(NOT TMIX_BUILD_APPS)
+  list(FILTER scripts EXCLUDE REGEX "^cli/")
+endif()
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "_test.py$" "" name ${script})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TMIX=${PROJECT_BINARY_DIR}/tmix)
+endforeach()
