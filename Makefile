@@ -1,0 +1,42 @@
+# A front for CMake. Each target first installs the Debian or Ubuntu packages that it lacks.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+# The distribution's Python, which is the one that sees its SciPy.
+PYTHON ?= /usr/bin/python3
+
+PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-dev libfmt-dev \
+           libtbb-dev libgmp-dev libmpfr-dev libopenblas-serial-dev libcli11-dev doctest-dev
+SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')
+
+.PHONY: all run test lint bench configure clean
+
+all: configure
+	cmake --build $(BUILD) -j $(JOBS) --target tmix_cli
+
+run: all
+	$(BUILD)/tmix table hardcore --graph data/graphs/frucht.edges --lambda 0.5,1,2 \
+	  --dynamics glauber,metropolis --eps 0.25,0.01
+
+test: configure
+	cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+lint: configure
+	@.ci/install clang-format clang-tidy flake8 mypy
+	@clang-format --dry-run --Werror $(SOURCES)
+	flake8 tests
+	mypy tests
+	find lib apps tests -name '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)
+
+bench: all
+	@.ci/install python3-scipy
+	$(PYTHON) tests/bench/run.py --tmix $(BUILD)/tmix $(SECTIONS)
+
+configure:
+	@.ci/install $(PACKAGES)
+	cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja) $(CMAKE_FLAGS)
+
+clean:
+	cmake --build $(BUILD) --target clean
