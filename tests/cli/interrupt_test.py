@@ -1,0 +1,39 @@
+"""Rows appear as they finish, and an interrupt keeps them."""
+import json
+import signal
+import subprocess
+import unittest
+
+from harness import CommandTest, command, run
+
+# The second chain would take hours.
+ENDLESS = "table ising --graph cycle:3,18,19 --beta 0.5 --all-starts --format json"
+
+
+class Interrupts(CommandTest):
+    def check_partial(self, output: str) -> None:
+        first, *rest = json.loads(output)
+        self.assertEqual((first["graph"], first["status"]), ("cycle:3", "ok"))
+        self.assertLessEqual(len(rest), 1)
+        for row in rest:
+            self.assertEqual(row["status"], "bracket")
+            self.assertIsInstance(row["t_mix_low"], int)
+
+    def test_ctrl_c(self) -> None:
+        with subprocess.Popen(command(ENDLESS), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                              text=True) as process:
+            assert process.stdout
+            first_row = process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            self.check_partial(first_row + process.stdout.read())
+        self.assertEqual(process.returncode, 130)
+
+    def test_time_limit(self) -> None:
+        result = run(f"{ENDLESS} --time-limit 2")
+        self.check_partial(result.stdout)
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("time limit", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
