@@ -16,9 +16,9 @@ std::vector<Column> joined(std::vector<Column> first, const std::vector<Column>&
 
 }  // namespace
 
-Report::Report(Job& job, const std::vector<Column>& columns, int digits)
+Report::Report(Job& job, const std::vector<Column>& columns, int digits, Temperature temperature)
     : job_(job),
-      sweep_(job),
+      sweep_(job, temperature),
       writer_(std::cout, joined(sweep_.columns(), columns),
               {.format = job.format(),
                .digits = static_cast<int>(job.arguments().integer("digits", 1).value_or(digits)),

@@ -8,7 +8,8 @@ namespace tmix::cli {
 class Report {
  public:
   /// `columns` follow those that name the chain. `digits` is the default of --digits.
-  Report(Job& job, const std::vector<Column>& columns, int digits = 6);
+  Report(Job& job, const std::vector<Column>& columns, int digits = 6,
+         Temperature temperature = Temperature::swept);
 
   Sweep& sweep() { return sweep_; }
 

@@ -15,10 +15,29 @@ std::string phrase(const std::string& key, const std::string& value) {
              : key + " = " + value;
 }
 
+bool sets_temperature(const Parameter& parameter) {
+  return parameter.name == "beta" || parameter.name == "lambda";
+}
+
+void require_cost(const ModelEntry& model, const Arguments& arguments) {
+  const auto parameter = std::ranges::find_if(model.parameters, sets_temperature);
+  if (parameter == model.parameters.end()) {
+    throw InputError(model.name + " has no cost, so it cannot be annealed");
+  }
+  if (arguments.has("weights")) {
+    throw InputError("--weights gives no cost to anneal; give --costs");
+  }
+  if (arguments.has(parameter->name)) {
+    throw InputError("--" + parameter->name + " does not apply: the schedule sets the temperature");
+  }
+}
+
 }  // namespace
 
-Sweep::Sweep(Job& job) : job_(job), model_(find_model(job.arguments().model())) {
+Sweep::Sweep(Job& job, Temperature temperature)
+    : job_(job), model_(find_model(job.arguments().model())), temperature_(temperature) {
   const Arguments& arguments = job.arguments();
+  if (temperature == Temperature::scheduled) require_cost(model_, arguments);
   if (model_.graph == GraphUse::required || arguments.has("graph")) {
     graphs_ = graph_choices(job);
     Axis& axis = axes_.emplace_back(Axis{"graph", {}});
@@ -45,6 +64,7 @@ Sweep::Sweep(Job& job) : job_(job), model_(find_model(job.arguments().model())) 
 }
 
 void Sweep::add_parameter(const Parameter& parameter) {
+  if (temperature_ == Temperature::scheduled && sets_temperature(parameter)) return;
   if (parameter.optional && !job_.arguments().has(parameter.name)) return;
   Axis axis{parameter.name, {}, job_.arguments().numbers(parameter.name, parameter.fallback)};
   for (const Rational& value : axis.values) {
@@ -74,6 +94,7 @@ void Sweep::add_dynamics() {
 
 Setting Sweep::at(std::size_t index) {
   Setting setting;
+  if (temperature_ == Temperature::scheduled) setting.parameters["beta"] = 0;
   for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
     const std::size_t position = index % axis->names.size();
     index /= axis->names.size();
@@ -91,6 +112,11 @@ Setting Sweep::at(std::size_t index) {
         fmt::format("{} has edge weights, which {} ignores", setting.graph_name, model_.name));
   }
   return setting;
+}
+
+std::unique_ptr<AnyChain> Sweep::chain_at(Setting setting, const Rational& beta) const {
+  setting.parameters["beta"] = beta;
+  return build_(setting);
 }
 
 std::vector<Column> Sweep::columns() const {

@@ -6,11 +6,15 @@
 
 namespace tmix::cli {
 
+/// Where the temperature comes from. Under a schedule, --beta and --lambda are refused, each
+/// Setting has beta = 0, and Sweep::chain_at() gives the chain of a stage.
+enum class Temperature { swept, scheduled };
+
 /// The chains that the flags describe: graph × parameters × dynamics, the last changing fastest.
 class Sweep {
  public:
   /// Checks the flags and reads the files. Throws InputError or LimitError.
-  explicit Sweep(Job& job);
+  explicit Sweep(Job& job, Temperature temperature = Temperature::swept);
 
   const ModelEntry& model() const { return model_; }
   const std::vector<DynamicsEntry>& dynamics() const { return dynamics_; }
@@ -19,6 +23,8 @@ class Sweep {
   /// Builds its graph, unless the previous call did.
   Setting at(std::size_t index);
   std::unique_ptr<AnyChain> chain(const Setting& setting) const { return build_(setting); }
+  /// The same with pi proportional to exp(-beta x cost). For hardcore, lambda = e^beta.
+  std::unique_ptr<AnyChain> chain_at(Setting setting, const Rational& beta) const;
 
   /// The columns that say which chain a row is about. Display formats show only those that vary.
   std::vector<Column> columns() const;
@@ -42,6 +48,7 @@ class Sweep {
 
   Job& job_;
   const ModelEntry& model_;
+  Temperature temperature_;
   std::vector<GraphChoice> graphs_;
   std::vector<DynamicsEntry> dynamics_;
   std::vector<Axis> axes_;

@@ -6,8 +6,11 @@ namespace tmix::cli {
 
 ModelEntry hardcore_model() {
   const auto build = [](const Setting& setting) {
-    return single_site_chain(HardCore(setting.required_graph(), {.lambda = setting["lambda"]}),
-                             setting);
+    using Parameters = HardCore::Parameters;
+    const Parameters parameters = setting.parameters.contains("beta")
+                                      ? Parameters{.beta = setting["beta"]}
+                                      : Parameters{.lambda = setting["lambda"]};
+    return single_site_chain(HardCore(setting.required_graph(), parameters), setting);
   };
   return {.name = "hardcore",
           .summary = "Independent sets, weighted by lambda^size",

@@ -12,6 +12,8 @@ class HardCore {
  public:
   struct Parameters {
     Number lambda = 1;
+    /// Multiplies λ by e^β.
+    Number beta = 0;
   };
   static constexpr bool toggles = true;
 
@@ -24,7 +26,7 @@ class HardCore {
   static constexpr int values() { return 2; }
 
   bool admits(const Word& word, int site) const { return word[site] == 0 || free(word, site); }
-  Weight weight(const Word& word) const { return {.factor = pow(lambda_, size(word))}; }
+  Weight weight(const Word& word) const { return {pow(lambda_, size(word)), -beta_ * size(word)}; }
   Rational cost(const Word& word) const { return -size(word); }
 
   double log_weight(const Word& word) const { return size(word) * log_lambda_; }
@@ -48,6 +50,7 @@ class HardCore {
 
   Graph graph_;
   Rational lambda_;
+  Rational beta_;
   double log_lambda_ = 0;
   std::array<double, 2> ratio_to_{};
 };
