@@ -1,11 +1,18 @@
 #pragma once
 
 #include <cmath>
+#include <numeric>
+#include <span>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "tmix/analysis/matrix_types.hpp"
+#include "tmix/base/estimate.hpp"
 
 // What the algorithms need to know of double, Wide and Rational in order to be written once.
+
+#define TMIX_FOR_EACH_SCALAR(MACRO) MACRO(double) MACRO(Wide) MACRO(Rational)
 
 namespace tmix {
 
@@ -22,9 +29,8 @@ inline constexpr double unit = 0x1p-53;
 inline constexpr double stand_in = 1e-300;
 
 template <class S>
-S roundoff() {
-  if constexpr (std::is_same_v<S, Wide>) return ldexp(Wide(1), -WidePrecision::bits());
-  return is_double<S> ? unit : 0;
+Wide roundoff() {
+  return is_exact<S> ? Wide(0) : ldexp(Wide(1), is_double<S> ? -53 : -WidePrecision::bits());
 }
 
 template <class S>
@@ -49,6 +55,29 @@ To convert(const From& value) {
   }
 }
 
+inline Rational exact_value(const Wide& value) {
+  Rational result;
+  mpfr_get_q(result.get_mpq_t(), value.get());
+  return result;
+}
+
+/// A value computed in S, with its relative error unless S is exact.
+template <class S>
+Estimate estimate(const S& value, const Wide& relative_error) {
+  if constexpr (is_exact<S>) {
+    return Estimate::of(value);
+  } else {
+    return {Wide(value), abs(Wide(value)) * relative_error};
+  }
+}
+
+/// The relative error that leaves ten significant digits whatever the first is.
+inline constexpr double ten_digits = 4e-11;
+
+inline bool within(const Estimate& estimate, double relative_error) {
+  return estimate.error <= relative_error * abs(estimate.value);
+}
+
 /// The matrix with the same pattern and `function` of each entry.
 template <class To, class From>
 Sparse<To> map_entries(const Sparse<From>& matrix, const auto& function) {
@@ -68,6 +97,25 @@ Sparse<double> round_entries(const Sparse<From>& matrix) {
     const double value = to_double(entry);
     return entry > 0 ? std::max(value, stand_in) : value;
   });
+}
+
+template <class S>
+Sparse<S> nonzero_entries(const Dense<S>& dense) {
+  Sparse<S> result(dense.rows(), dense.cols());
+  for (Index row = 0; row < dense.rows(); ++row) {
+    result.startVec(row);
+    for (Index column = 0; column < dense.cols(); ++column) {
+      if (dense(row, column) != 0) result.insertBack(row, column) = dense(row, column);
+    }
+  }
+  result.finalize();
+  return result;
+}
+
+inline std::vector<Index> every_state(Index size) {
+  std::vector<Index> states(size);
+  std::iota(states.begin(), states.end(), 0);
+  return states;
 }
 
 /// Calls visit(column, entry) along a row of a compressed matrix.

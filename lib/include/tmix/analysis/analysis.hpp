@@ -18,7 +18,7 @@ class Analysis {
   explicit Analysis(std::shared_ptr<const Source> source, Context context = {});
 
   const Source& source() const { return *source_; }
-  const Context& context() const { return context_; }
+  const Context& context() const;
   Index size() const { return source_->size(); }
   const Sparse<double>& matrix() const;
   const Classes& classes() const;
@@ -34,7 +34,6 @@ class Analysis {
 
  private:
   std::shared_ptr<const Source> source_;
-  Context context_;
   std::shared_ptr<Cache> cache_;
 };
 

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "tmix/analysis/matrix_types.hpp"
+
+namespace tmix {
+
+/// What the columns of a block are, and so which product moves them one step.
+enum class Side {
+  functions,  ///< f ↦ P f
+  laws,       ///< μ ↦ Pᵀ μ
+  symmetric,  ///< v ↦ S v with S = √(P ∘ Pᵀ), for a reversible chain
+};
+
+/// One pass over a block: out ← product · (A in) + input · in + output · out + base · base.
+/// A term whose coefficient is 0 is not read.
+struct Sweep {
+  double product = 1;
+  double input = 0;
+  double output = 0;
+  double base = 0;
+};
+
+/// P as the evolution of blocks, the screen and the Lanczos method see it. It need not be stored.
+/// A block has one row per state, and 1, 4 or 16 columns of doubles or 32 of floats.
+class Operator {
+ public:
+  struct Facts {
+    /// Sums to 1 over each closed class.
+    Vector<double> pi;
+    /// Relative, on each entry of π.
+    double pi_error = 0;
+    /// Over the closed classes; 0 if it is too small for a double.
+    double pi_min = 0;
+    bool reversible = false;
+    /// The spectrum of a reversible P lies in [spectrum_floor, 1].
+    double spectrum_floor = -1;
+    /// Each entry of A x is off by at most step_error × (A |x|).
+    double step_error = 0;
+    /// Multiply-adds per column and product.
+    double work = 0;
+    /// Worth trying first as slow starts.
+    std::vector<Index> likely_starts;
+  };
+
+  virtual ~Operator() = default;
+
+  virtual const Facts& facts() const = 0;
+  Index size() const { return static_cast<Index>(facts().pi.size()); }
+
+  /// `out` has the shape of `in` and is not `in`. Safe to call from several threads.
+  virtual void apply(Side side, const Sweep& sweep, const Dense<double>& in,
+                     const Dense<double>& base, Dense<double>& out) const = 0;
+  virtual void apply(Side side, const Sweep& sweep, const Dense<float>& in,
+                     const Dense<float>& base, Dense<float>& out) const = 0;
+
+  /// vᵀ(I − sign · S) v for a reversible chain, as a sum of squares over its moves, so that it
+  /// keeps its digits when it is small.
+  virtual double dirichlet_form(const Vector<double>& v, int sign) const = 0;
+};
+
+}  // namespace tmix

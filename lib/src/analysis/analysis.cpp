@@ -1,0 +1,136 @@
+#include "tmix/analysis/analysis.hpp"
+
+#include "analysis/balance.hpp"
+#include "analysis/blocks/stored_operator.hpp"
+#include "analysis/cache.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+void install(Analysis::Cache& cache, Sparse<double> matrix) {
+  cache.matrix.swap(matrix);
+  cache.has_stand_ins = cache.matrix.coeffs().minCoeff() < Source::smallest_entry;
+  cache.context.report("finding classes");
+  cache.classes = find_classes(cache.matrix);
+}
+
+/// π from the model's double arithmetic, if P bears it out. The two are computed independently, so
+/// their agreement also measures the error of P's entries.
+std::optional<Equilibrium<double>> check_against_weights(const Target& target,
+                                                         Analysis::Cache& cache) {
+  if (cache.has_stand_ins) return std::nullopt;
+  Vector<double> weights = target.log_weights();
+  if (!weights.allFinite()) return std::nullopt;
+  const double error = 2 * unit * (1 + weights.cwiseAbs().maxCoeff());
+  if (error > balance_tolerance) return std::nullopt;
+  const double largest = weights.maxCoeff();
+  for (double& weight : weights) weight = std::exp(weight - largest);
+  auto law = equilibrium_from_weights(cache.matrix, cache.classes, std::move(weights), error);
+  if (law)
+    cache.entry_error += error / 2 + to_double(law->reversible ? law->imbalance_size : law->error);
+  return law;
+}
+
+Equilibrium<double> rounded(const Equilibrium<Wide>& wide, const Sparse<double>& matrix) {
+  Equilibrium<double> law{.pi = wide.pi.unaryExpr([](const Wide& p) { return to_double(p); }),
+                          .error = wide.error + unit,
+                          .smallest = wide.smallest,
+                          .method = wide.method,
+                          .reversible = wide.reversible,
+                          .imbalance_size = wide.imbalance_size,
+                          .imbalance = wide.imbalance,
+                          .reverse = nullptr};
+  if (wide.reverse) law.reverse = reverse_entries(matrix, law.imbalance);
+  return law;
+}
+
+}  // namespace
+
+Analysis::Analysis(std::shared_ptr<const Source> source, Context context)
+    : source_(std::move(source)), cache_(std::make_shared<Cache>()) {
+  Cache& cache = *cache_;
+  cache.context = std::move(context);
+  install(cache, source_->rounded(cache.context));
+  const Target* const target = source_->target();
+  if (target == nullptr) return;
+  cache.law = check_against_weights(*target, cache);
+  if (cache.law) return;
+  // Doubles were too narrow for the model's own formulas, so go by its definition.
+  const WidePrecision precision(WidePrecision::standard);
+  const Sparse<Wide> wide = source_->wide(cache.context);
+  install(cache, round_entries(wide));
+  cache.wide_law = equilibrium_from_weights(
+      wide, cache.classes, relative_weights<Wide>(*target, cache.classes, cache.context),
+      8 * roundoff<Wide>());
+}
+
+const Context& Analysis::context() const { return cache_->context; }
+const Sparse<double>& Analysis::matrix() const { return cache_->matrix; }
+const Classes& Analysis::classes() const { return cache_->classes; }
+
+double Analysis::gap() const {
+  const Estimate& gap = gaps(*this).gap;
+  if (gap.digits() < 6) throw ConvergenceError("the gap is not known to six digits; see gaps()");
+  if (gap.value > 0 && to_double(gap) < std::numeric_limits<double>::min()) {
+    throw Error("the gap is " + to_string(gap.value, 6) + ", too small for a double; see gaps()");
+  }
+  return to_double(gap);
+}
+
+std::int64_t Analysis::mixing_time(const MixingOptions& options) const {
+  const MixingTime result = tmix::mixing_time(*this, options);
+  if (result.status != MixingStatus::ok) throw Error("there is no exact t_mix: " + result.reason);
+  if (!result.t->fits_slong_p()) {
+    throw Error("t_mix is " + result.t->get_str() + ", too large for 64 bits; see mixing_time()");
+  }
+  return result.t->get_si();
+}
+
+template <class S>
+Equilibrium<S> precise_equilibrium(const Analysis& analysis, const Sparse<S>& matrix) {
+  const Classes& classes = analysis.classes();
+  if (const Target* const target = analysis.source().target()) {
+    auto law = equilibrium_from_weights(matrix, classes,
+                                        relative_weights<S>(*target, classes, analysis.context()),
+                                        8 * roundoff<S>());
+    if (law) return *std::move(law);
+  }
+  return solve_equilibrium(matrix, classes, entry_error<S>(analysis), analysis.context());
+}
+
+template Equilibrium<Wide> precise_equilibrium(const Analysis&, const Sparse<Wide>&);
+template Equilibrium<Rational> precise_equilibrium(const Analysis&, const Sparse<Rational>&);
+
+const Equilibrium<Wide>& wide_equilibrium(const Analysis& analysis) {
+  auto& law = analysis.cache().wide_law;
+  const WidePrecision precision(WidePrecision::standard);
+  if (!law) law = precise_equilibrium(analysis, precise_matrix<Wide>(analysis));
+  return *law;
+}
+
+const Equilibrium<double>& equilibrium(const Analysis& analysis) {
+  Analysis::Cache& cache = analysis.cache();
+  if (cache.law) return *cache.law;
+  analysis.context().report("finding the stationary law");
+  if (!cache.has_stand_ins && !cache.wide_law) {
+    auto law =
+        solve_equilibrium(cache.matrix, cache.classes, cache.entry_error, analysis.context());
+    const bool as_good_as_wide = cache.reduced || law.method == "iteration";
+    if (law.error <= ten_digits || (isfinite(law.error) && as_good_as_wide)) {
+      return cache.law.emplace(std::move(law));
+    }
+  }
+  return cache.law.emplace(rounded(wide_equilibrium(analysis), cache.matrix));
+}
+
+const Operator& chain_operator(const Analysis& analysis) {
+  Analysis::Cache& cache = analysis.cache();
+  if (!cache.op) {
+    cache.op = std::make_shared<StoredOperator>(
+        cache.matrix, cache.entry_error, equilibrium(analysis), analysis.source().spectrum_floor());
+  }
+  return *cache.op;
+}
+
+}  // namespace tmix

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+
+#include "tmix/analysis/operator.hpp"
+#include "tmix/base/context.hpp"
+
+namespace tmix {
+
+/// The polynomial Σ c_k T_k(x), where x maps [low, high] onto [−1, 1].
+struct ChebyshevSeries {
+  std::vector<double> coefficients;
+  double low = -1;
+  double high = 1;
+};
+
+/// block ← series(A) block, by Clenshaw's recurrence.
+template <class Real>
+void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, Dense<Real>& block,
+                  const Context& context);
+
+/// A polynomial of degree about √t that stands in for Pᵗ of a reversible chain.
+struct Jump {
+  ChebyshevSeries series;
+  /// Truncation and rounding in doubles, relative to the block's norm: L²(π) for functions, and
+  /// L²(1/π) for laws. That norm is 1/√π(x) for a law that sits on x.
+  double error = 0;
+};
+
+/// The relative error that rounding alone gives a jump.
+double jump_rounding(const Operator& op, std::int64_t steps);
+
+/// Nothing if the chain is not reversible, if rounding alone would exceed the tolerance, or if
+/// plain steps are about as cheap.
+std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tolerance);
+
+/// block ← A^steps block, one product at a time.
+template <class Real>
+void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block,
+                const Context& context);
+
+/// Removes the part of each column that never decays: π(f) from a function, μ(1) π from a law.
+/// Precondition: one closed class.
+template <class Real>
+void center(const Operator& op, Side side, Dense<Real>& block);
+
+/// The largest norm of a column, in the norm that Jump::error refers to.
+double largest_norm(const Operator& op, Side side, const Dense<double>& block);
+
+/// Whether threads do better with a block each than by sharing out the rows of one.
+inline bool threads_take_blocks(const Operator& op) { return op.size() < 20'000; }
+
+/// Runs task(0), …, task(count − 1), each of which evolves a block: at once if threads take blocks.
+void for_independent_blocks(const Operator& op, std::int64_t count,
+                            const std::function<void(std::int64_t)>& task);
+
+}  // namespace tmix

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tmix/analysis/operator.hpp"
+
+namespace tmix {
+
+/// Compressed rows that live elsewhere. P and its transpose often share one pattern.
+struct Rows {
+  const Index* offsets;
+  const Index* columns;
+  const double* values;
+};
+
+/// Carries out a Sweep with the matrix `rows`, in parallel, with the widest vectors the CPU has.
+template <class Real>
+void sweep_block(const Rows& rows, const Sweep& sweep, const Dense<Real>& in,
+                 const Dense<Real>& base, Dense<Real>& out);
+
+}  // namespace tmix

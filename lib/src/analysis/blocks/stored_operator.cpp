@@ -1,0 +1,74 @@
+#include "analysis/blocks/stored_operator.hpp"
+
+#include "analysis/blocks/column_sums.hpp"
+
+namespace tmix {
+
+StoredOperator::StoredOperator(const Sparse<double>& matrix, double entry_error,
+                               const Equilibrium<double>& law, double spectrum_floor)
+    : matrix_(matrix), reverse_(law.reverse) {
+  if (!reverse_) transposed_ = matrix.transpose();
+  facts_.pi = law.pi;
+  facts_.pi_error = to_double(law.error);
+  facts_.pi_min = law.smallest < Source::smallest_entry ? 0 : to_double(law.smallest);
+  facts_.reversible = law.reversible;
+  facts_.work = static_cast<double>(matrix.nonZeros());
+
+  const Index* const backward = rows(Side::laws).offsets;
+  const Index* const forward = matrix.outerIndexPtr();
+  Index longest = 0;
+  double least_hold = 1;
+  for (Index x = 0; x < matrix.rows(); ++x) {
+    longest = std::max({longest, forward[x + 1] - forward[x], backward[x + 1] - backward[x]});
+    if (least_hold > 0 && spectrum_floor < 0) least_hold = std::min(least_hold, matrix.coeff(x, x));
+  }
+  // A reversible P that is rounded or measured is only within its imbalance of being so.
+  facts_.step_error = (longest + 2) * unit + entry_error + to_double(law.imbalance_size);
+  // Gershgorin's discs.
+  facts_.spectrum_floor =
+      spectrum_floor < 0 ? std::max(spectrum_floor, 2 * least_hold - 1) : spectrum_floor;
+
+  Index rarest = 0, likeliest = 0;
+  facts_.pi.minCoeff(&rarest);
+  facts_.pi.maxCoeff(&likeliest);
+  facts_.likely_starts = {rarest, likeliest};
+}
+
+double StoredOperator::dirichlet_form(const Vector<double>& v, int sign) const {
+  const Index* const offsets = matrix_.outerIndexPtr();
+  const Index* const columns = matrix_.innerIndexPtr();
+  const double* const values = matrix_.valuePtr();
+  const auto row_sum = [&](Index x, double here) {
+    double sum = 0;
+    for (Index k = offsets[x]; k < offsets[x + 1] && columns[k] <= x; ++k) {
+      const double difference =
+          std::sqrt(values[k]) * here - sign * std::sqrt((*reverse_)[k]) * v[columns[k]];
+      sum += difference * difference * (columns[k] == x ? 0.5 : 1);
+    }
+    return sum;
+  };
+  return column_sums<double>(v, row_sum)[0];
+}
+
+Rows StoredOperator::rows(Side side) const {
+  Rows result{matrix_.outerIndexPtr(), matrix_.innerIndexPtr(), matrix_.valuePtr()};
+  if (side == Side::functions) return result;
+  if (!reverse_) {
+    return {transposed_.outerIndexPtr(), transposed_.innerIndexPtr(), transposed_.valuePtr()};
+  }
+  if (side == Side::symmetric) {
+    std::call_once(symmetrised_, [&] {
+      symmetric_.resize(reverse_->size());
+      parallel_chunks(symmetric_.size(), 65536, [&](Index first, Index last) {
+        const Eigen::Map<const Eigen::ArrayXd> forward(result.values + first, last - first);
+        // Stand-ins multiply to 0 here, which is as good.
+        symmetric_.segment(first, last - first) =
+            (forward * reverse_->segment(first, last - first).array()).sqrt();
+      });
+    });
+  }
+  result.values = side == Side::symmetric ? symmetric_.data() : reverse_->data();
+  return result;
+}
+
+}  // namespace tmix

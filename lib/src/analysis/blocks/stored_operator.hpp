@@ -1,0 +1,41 @@
+#pragma once
+
+#include <mutex>
+
+#include "analysis/blocks/kernel.hpp"
+#include "analysis/equilibrium.hpp"
+
+namespace tmix {
+
+/// The Operator of a stored P, which must outlive it.
+class StoredOperator final : public Operator {
+ public:
+  StoredOperator(const Sparse<double>& matrix, double entry_error, const Equilibrium<double>& law,
+                 double spectrum_floor);
+
+  const Facts& facts() const override { return facts_; }
+  void apply(Side side, const Sweep& sweep, const Dense<double>& in, const Dense<double>& base,
+             Dense<double>& out) const override {
+    sweep_block(rows(side), sweep, in, base, out);
+  }
+  void apply(Side side, const Sweep& sweep, const Dense<float>& in, const Dense<float>& base,
+             Dense<float>& out) const override {
+    sweep_block(rows(side), sweep, in, base, out);
+  }
+
+  double dirichlet_form(const Vector<double>& v, int sign) const override;
+
+ private:
+  Rows rows(Side side) const;
+
+  const Sparse<double>& matrix_;
+  Facts facts_;
+  /// On the pattern of P, if that is symmetric.
+  std::shared_ptr<const Vector<double>> reverse_;
+  /// Otherwise.
+  Sparse<double> transposed_;
+  mutable std::once_flag symmetrised_;
+  mutable Vector<double> symmetric_;
+};
+
+}  // namespace tmix

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "analysis/equilibrium.hpp"
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/spectrum.hpp"
+
+namespace tmix {
+
+class Operator;
+class ModeSearch;
+struct WellChain;
+
+struct Analysis::Cache {
+  Context context;
+  Sparse<double> matrix;
+  Classes classes;
+  /// Relative, on each entry that is not a stand-in.
+  double entry_error = 4 * unit;
+  bool has_stand_ins = false;
+  /// This chain is itself the chain between the wells of another, so is not reduced again, and its
+  /// entries are no better in wide floats.
+  bool reduced = false;
+
+  // Filled on demand by the functions that return them.
+  std::optional<Equilibrium<double>> law;
+  std::optional<Equilibrium<Wide>> wide_law;
+  std::shared_ptr<Operator> op;
+  std::optional<Gaps> gaps;
+  std::shared_ptr<ModeSearch> top, bottom, inverse;
+  std::optional<std::shared_ptr<const WellChain>> wells;
+};
+
+/// Up to this many states, results are worked out in wide floats when doubles leave any doubt.
+inline constexpr Index small_chain = 160;
+
+/// π in doubles. Entries out of their range are 0, and `smallest` tells.
+const Equilibrium<double>& equilibrium(const Analysis& analysis);
+
+const Operator& chain_operator(const Analysis& analysis);
+
+/// P in the scalar S (Wide or Rational) at the current precision.
+template <class S>
+Sparse<S> precise_matrix(const Analysis& analysis) {
+  if constexpr (is_exact<S>) {
+    return analysis.source().exact(analysis.context());
+  } else {
+    return analysis.source().wide(analysis.context());
+  }
+}
+
+/// The relative error of the entries of P in the scalar S.
+template <class S>
+Wide entry_error(const Analysis& analysis) {
+  if (is_double<S> || analysis.cache().reduced) return analysis.cache().entry_error;
+  return 256 * roundoff<S>();
+}
+
+/// π of precise_matrix().
+template <class S>
+Equilibrium<S> precise_equilibrium(const Analysis& analysis, const Sparse<S>& matrix);
+
+/// The same at the standard precision, computed once.
+const Equilibrium<Wide>& wide_equilibrium(const Analysis& analysis);
+
+}  // namespace tmix

@@ -1,0 +1,280 @@
+#include "tmix/analysis/curve.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "analysis/blocks/products.hpp"
+#include "analysis/mixing/by_modes.hpp"
+#include "analysis/mixing/law_block.hpp"
+#include "analysis/mixing/powers.hpp"
+#include "analysis/mixing/search.hpp"
+#include "analysis/well_chain.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+/// Roughly how long a method may take if it only adds digits.
+constexpr double refinement_seconds = 30;
+
+/// The largest of the distances added.
+struct Maximum {
+  std::optional<Estimate> best;
+  Index start = 0;
+  Wide upper = 0;
+
+  void add(const Estimate& distance, Index state) {
+    upper = std::max(upper, distance.value + distance.error);
+    if (best && slowest_of({*best, distance}) == 0) return;
+    best = distance;
+    start = state;
+  }
+
+  void add(const std::vector<Estimate>& distances, std::span<const Index> states) {
+    for (std::size_t j = 0; j < states.size(); ++j) add(distances[j], states[j]);
+  }
+};
+
+/// Applies one method after another to the times that do not yet have ten digits.
+class CurveFinder {
+ public:
+  CurveFinder(const Analysis& analysis, Distance distance, std::optional<Index> start,
+              const std::vector<Integer>& times)
+      : analysis_(analysis),
+        distance_(distance),
+        start_(start),
+        n_(analysis.size()),
+        starts_(start ? std::vector{*start} : every_state(n_)) {
+    for (const Integer& t : times) points_[t] = {t, Estimate::unknown(), starts_.front()};
+  }
+
+  const CurvePoint& at(const Integer& t) const { return points_.at(t); }
+
+  void find_exactly() {
+    const double seconds =
+        seconds_to_advance<Rational>(analysis_, columns(), points_.rbegin()->first);
+    if (seconds > 100 * refinement_seconds) {
+      throw LimitError(fmt::format(
+          "fractions for {} states over {} steps would take about {:.0e} s; the limit is {:.0f} s",
+          n_, points_.rbegin()->first.get_str(), seconds, 100 * refinement_seconds));
+    }
+    by_powers<Rational>();
+  }
+
+  void find() {
+    if (n_ > small_chain) find_large();
+    if (n_ <= small_chain) by_powers<double>();
+    if (n_ <= small_chain && affordable<double>(1)) by_powers<double>(true);
+    for (long bits = WidePrecision::standard; !pending().empty(); bits *= 2) {
+      const WidePrecision precision(bits);
+      if (!affordable<Wide>(1) || bits > 20'000) break;
+      by_powers<Wide>(pending().size() < 8 && n_ <= small_chain);
+      if (bits != 2 * WidePrecision::standard || !affordable<Rational>(1)) continue;
+      try {
+        by_powers<Rational>();  // No float can show that a distance is exactly 0.
+      } catch (const IrrationalError&) {
+      }
+    }
+  }
+
+ private:
+  double columns() const { return static_cast<double>(starts_.size()); }
+
+  std::vector<Integer> pending() const {
+    std::vector<Integer> times;
+    for (const auto& [t, point] : points_) {
+      if (!within(point.distance, n_ <= small_chain ? 2e-12 : ten_digits)) times.push_back(t);
+    }
+    return times;
+  }
+
+  template <class S>
+  bool affordable(double share) const {
+    const std::vector<Integer> times = pending();
+    return !times.empty() &&
+           seconds_to_advance<S>(analysis_, columns(), times.back()) < share * refinement_seconds;
+  }
+
+  void offer(const Integer& t, const Maximum& maximum) {
+    Estimate distance = maximum.best.value();
+    if (!distance.exact && isfinite(distance.value))
+      distance.error = std::max(distance.error, maximum.upper - distance.value);
+    if (CurvePoint& point = points_.at(t); distance.error < point.distance.error)
+      point = {t, distance, maximum.start};
+  }
+
+  void find_large() {
+    const Operator::Facts& facts = chain_operator(analysis_).facts();
+    if (pending().back() > 100'000'000) by_wells();
+    if (facts.reversible && analysis_.classes().mixes()) by_modes();
+    if (pending().empty()) return;
+
+    const double t = to_double(Wide(pending().back())),
+                 count = static_cast<double>(pending().size());
+    const double products =
+        facts.reversible && facts.pi_min > 1e-20 ? std::min(t, 8 * std::sqrt(t * count)) : t;
+    const double evolving = std::max(columns(), 4.0) * products * facts.work * 1e-10;
+    const double squaring = analysis_.context().fits(8 * (std::log2(t + 1) + 5) * n_ * n_)
+                                ? std::pow(n_, 2) * (std::log2(t + 1) * n_ + count * columns()) *
+                                      seconds_per_term<double>()
+                                : HUGE_VAL;
+    if (std::min(evolving, squaring) > 1e7) {
+      if (isfinite(at(pending().back()).distance.error)) return;
+      throw LimitError(fmt::format(
+          "following {} states for {:.3g} steps would take months; that is beyond the limit", n_,
+          t));
+    }
+    if (evolving <= squaring) by_evolution();
+    if (evolving > squaring || squaring < refinement_seconds) by_powers<double>();
+    if (squaring * 4 < refinement_seconds) by_powers<double>(true);
+    if (evolving > squaring && evolving < refinement_seconds) by_evolution();
+  }
+
+  /// With `afresh`, each time is reached from 0 by dense powers.
+  template <class S>
+  void by_powers(bool afresh = false) {
+    const std::vector<Integer> times = pending();
+    if (times.empty()) return;
+    Powers<S> powers(analysis_, distance_);
+    std::vector<Maximum> maxima(times.size());
+    // In slices, since all the starts at once would be a dense matrix.
+    for (std::size_t first = 0, width = n_ <= 2000 ? n_ : 64; first < starts_.size();
+         first += width) {
+      const auto some = std::span(starts_).subspan(first, std::min(width, starts_.size() - first));
+      auto moving = powers.start(some);
+      for (std::size_t i = 0; i < times.size(); ++i) {
+        if (afresh) moving = powers.start(some);
+        const Integer steps = times[i] - moving.t;
+        afresh ? powers.advance_densely(moving, steps) : powers.advance(moving, steps);
+        maxima[i].add(powers.distances(moving), some);
+      }
+    }
+    for (std::size_t i = 0; i < times.size(); ++i) offer(times[i], maxima[i]);
+  }
+
+  void by_evolution() {
+    const std::vector<Integer> times = pending();
+    if (times.empty() || !times.back().fits_slong_p()) return;
+    const Operator& op = chain_operator(analysis_);
+    Accuracy accuracy;
+    if (op.facts().reversible && analysis_.classes().mixes()) {
+      const Estimate& gap = gaps(analysis_).abs_gap;
+      accuracy.decay = std::max(0.0, to_double(gap.value - gap.error));
+      if (times.back() > 2000 && (is_variation(distance_) || distance_ == Distance::l2))
+        accuracy.jump_error = 1e-11;
+    }
+    std::vector<Maximum> maxima(times.size());
+    for (std::size_t first = 0, wave = 32 * LawBlock::width; first < starts_.size();
+         first += wave) {
+      const auto some = std::span(starts_).subspan(first, std::min(wave, starts_.size() - first));
+      std::vector<std::vector<Maximum>> parts((some.size() + LawBlock::width - 1) /
+                                              LawBlock::width);
+      for_blocks(op, some, [&](std::size_t b, std::span<const Index> starts) {
+        analysis_.context().report("evolving starts",
+                                   static_cast<double>(first + b * LawBlock::width) / columns());
+        LawBlock block(op, starts, accuracy, analysis_.context());
+        for (const Integer& t : times) {
+          block.advance(t.get_si() - block.time());
+          parts[b].emplace_back().add(block.distances(distance_), starts);
+        }
+      });
+      for (const std::vector<Maximum>& part : parts) {
+        for (std::size_t i = 0; i < times.size(); ++i) {
+          maxima[i].add(part[i].best.value(), part[i].start);
+          maxima[i].upper = std::max(maxima[i].upper, part[i].upper);
+        }
+      }
+    }
+    for (std::size_t i = 0; i < times.size(); ++i) offer(times[i], maxima[i]);
+  }
+
+  void by_modes() {
+    std::vector<Integer> times = pending();
+    // Evolving to a time costs no more for passing through the earlier ones.
+    if (times.empty() || times.back() < 1000) return;
+    const double gap = to_double(gaps(analysis_).abs_gap);
+    std::erase_if(times,
+                  [&](const Integer& t) { return t < 1000 || t < 0.05 / std::max(gap, 1e-300); });
+    if (times.empty() || gaps(analysis_).abs_gap.digits() < 6) return;
+    const double earliest = times.front().get_d();
+    const auto modes = slow_modes(analysis_, earliest, 1e-12 * std::exp(-gap * earliest));
+    if (!modes) return;
+    for (const Integer& t : times) {
+      Maximum maximum;
+      const std::vector<Index> likely = start_ ? starts_ : extreme_starts(*modes);
+      maximum.add(modes->distances(likely, t, distance_), likely);
+      // Only the starts that may be further than these need a look.
+      const Wide bar = maximum.best.value().value * (1 + ten_digits / 2);
+      const Search search{analysis_, distance_, exact_value(bar), start_};
+      const std::vector<Index> rest = not_cleared(*modes, search, t);
+      maximum.add(modes->distances(rest, t, distance_), rest);
+      if (!start_) maximum.upper = std::max(maximum.upper, bar);
+      offer(t, maximum);
+    }
+  }
+
+  void by_wells() {
+    const WellChain* const wells = analysis_.classes().mixes() ? well_chain(analysis_) : nullptr;
+    if (wells == nullptr) return;
+    for (const Integer& t : pending()) {
+      if (Wide(t) < 1e6 * wells->wait) continue;
+      const ReducedChain reduced =
+          reduce(*wells, std::min(Wide(t), wells->slowest), analysis_.context(), start_);
+      const Integer steps = floor_integer(Wide(t) / reduced.step);
+      CurveFinder small(reduced.analysis, distance_, reduced.start, {steps});
+      small.by_powers<double>(true);
+      Estimate distance = small.at(steps).distance;
+      const Wide scale = std::min(Wide(t), wells->slowest);
+      distance.error +=
+          distance.value * (100 * reduced.wait / scale + 1e-15) * (1 + Wide(t) / wells->slowest);
+      Maximum maximum;
+      maximum.add(distance, start_ ? *start_ : reduced.states[small.at(steps).start]);
+      offer(t, maximum);
+    }
+  }
+
+  const Analysis& analysis_;
+  Distance distance_;
+  std::optional<Index> start_;
+  Index n_;
+  std::vector<Index> starts_;
+  std::map<Integer, CurvePoint> points_;
+};
+
+}  // namespace
+
+std::vector<CurvePoint> distance_curve(const Analysis& analysis, const CurveOptions& options) {
+  if (const auto count = analysis.classes().closed.size(); count > 1) {
+    throw InputError(
+        fmt::format("the chain is reducible, with {} closed classes, so there is no one stationary "
+                    "law to measure from",
+                    count));
+  }
+  if (std::ranges::any_of(options.steps, [](const Integer& t) { return t < 0; }))
+    throw InputError("steps cannot be negative");
+  if (options.start && (*options.start < 0 || *options.start >= analysis.size())) {
+    throw InputError("the start is not a state of the chain");
+  }
+  if (options.exact && !is_variation(options.distance) &&
+      options.distance != Distance::separation) {
+    throw IrrationalError(
+        "of the distances only tv, l1 and separation are fractions; the others are irrational");
+  }
+  if (options.steps.empty()) return {};
+
+  const WidePrecision precision(WidePrecision::standard);
+  CurveFinder finder(analysis, options.distance,
+                     options.start ? options.start : analysis.source().representative_start(),
+                     options.steps);
+  options.exact ? finder.find_exactly() : finder.find();
+  std::vector<CurvePoint> points;
+  for (const Integer& t : options.steps) {
+    points.push_back(finder.at(t));
+    // A fraction that only served to settle the digits is not what was asked for.
+    if (!options.exact) points.back().distance.exact.reset();
+  }
+  return points;
+}
+
+}  // namespace tmix

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "analysis/eigen/class_block.hpp"
+#include "tmix/base/context.hpp"
+
+namespace tmix {
+
+/// An eigenvalue with its uncertainty.
+struct Root {
+  Wide re, im;
+  Wide error;
+  /// How far outside the computed ones it can lie. A defective eigenvalue is computed as a ring
+  /// around the truth, so this can be far less than the error.
+  Wide reach;
+};
+
+using Roots = std::vector<Root>;
+
+// Each of these leaves out the eigenvalue 1 of a closed class.
+
+/// Every eigenvalue, by LAPACK. Throws LimitError for a block that is too large.
+Roots all_roots(const ClassBlock<double>& block, double entry_error, const Context& context);
+
+/// Every eigenvalue at the current precision. The error of an unsymmetric block's is judged from a
+/// second solution at half the precision.
+Roots all_roots(const ClassBlock<Wide>& block, const Context& context);
+
+enum class Extreme { real_part, modulus };
+
+/// At least `count` eigenvalues from the given end of a large block, by Arnoldi's method, with
+/// errors from their left and right eigenvectors. Throws ConvergenceError.
+Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, double entry_error,
+                    const Context& context);
+
+/// Removes the root that is nearest to 1.
+inline void drop_unit_root(Roots& roots) {
+  const auto distance = [](const Root& root) { return abs(1 - root.re) + abs(root.im); };
+  roots.erase(std::ranges::min_element(roots, {}, distance));
+}
+
+/// The eigenvalues, rising, and orthonormal eigenvectors (columns) of a symmetric matrix.
+std::pair<Vector<Wide>, Dense<Wide>> symmetric_eigenpairs(const Sparse<Wide>& matrix);
+
+}  // namespace tmix

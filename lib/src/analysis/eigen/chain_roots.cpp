@@ -1,0 +1,66 @@
+#include "analysis/eigen/chain_roots.hpp"
+
+#include "analysis/blocks/products.hpp"
+#include "analysis/cache.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+template <class S>
+Roots gather(const Sparse<S>& matrix, const Classes& classes, const auto& solve) {
+  Roots roots;
+  for_class_blocks<S>(matrix, classes, [&](const ClassBlock<S>& block) {
+    std::ranges::move(solve(block), std::back_inserter(roots));
+  });
+  return roots;
+}
+
+}  // namespace
+
+Roots chain_roots(const Analysis& analysis) {
+  return gather(analysis.matrix(), analysis.classes(), [&](const ClassBlock<double>& block) {
+    return all_roots(block, analysis.cache().entry_error, analysis.context());
+  });
+}
+
+Roots chain_roots(const Analysis& analysis, Extreme end, Index count) {
+  const double entry_error = analysis.cache().entry_error;
+  return gather(analysis.matrix(), analysis.classes(), [&](const ClassBlock<double>& block) {
+    constexpr Index dense_fallback = 2500;
+    try {
+      if (block.matrix.rows() > dense_block) {
+        return extreme_roots(block, end, count, entry_error, analysis.context());
+      }
+    } catch (const ConvergenceError&) {
+      if (block.matrix.rows() > dense_fallback) throw;
+    }
+    return all_roots(block, entry_error, analysis.context());
+  });
+}
+
+Roots wide_chain_roots(const Analysis& analysis, double seconds,
+                       const std::function<bool(const Roots&)>& enough) {
+  std::vector<double> sizes(analysis.classes().count);
+  for (const Index id : analysis.classes().class_of) ++sizes[id];
+  double terms = 0;
+  for (const double size : sizes) terms += size * size * size;
+  const bool symmetric = analysis.classes().irreducible() && equilibrium(analysis).reversible;
+  terms *= symmetric ? 4 : 60;
+
+  Roots roots;
+  for (long bits = WidePrecision::standard;; bits *= 2) {
+    const WidePrecision precision(bits);
+    if (terms * seconds_per_term<Wide>() > seconds) return roots;
+    try {
+      roots = gather(
+          precise_matrix<Wide>(analysis), analysis.classes(),
+          [&](const ClassBlock<Wide>& block) { return all_roots(block, analysis.context()); });
+    } catch (const ConvergenceError&) {
+      continue;
+    }
+    if (enough(roots)) return roots;
+  }
+}
+
+}  // namespace tmix

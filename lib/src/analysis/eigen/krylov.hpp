@@ -1,0 +1,46 @@
+#pragma once
+
+#include <complex>
+#include <functional>
+#include <optional>
+
+#include "tmix/analysis/matrix_types.hpp"
+
+// The one place that calls Spectra. It can report success with a wrong value, so every pair's
+// residual is recomputed here, and a failure is tried again with another subspace size.
+
+namespace tmix {
+
+/// Its largest eigenvalue should be of order 1.
+using LinearMap = std::function<Vector<double>(const Vector<double>&)>;
+
+template <class Scalar>
+struct RitzPair {
+  Scalar value;
+  /// Of unit length.
+  Vector<Scalar> vector;
+  /// ‖A v − value · v‖ / |value|.
+  double residual;
+};
+
+struct KrylovOptions {
+  double tolerance;
+  /// Give up after about this many applications of the map.
+  int max_products;
+  int subspace = 10;
+};
+
+/// The largest eigenvalue of a symmetric map, which must be positive.
+std::optional<RitzPair<double>> largest_eigenpair(const LinearMap& map, const Vector<double>& start,
+                                                  const KrylovOptions& options);
+
+/// The eigenvalue of largest modulus.
+std::optional<RitzPair<std::complex<double>>> dominant_eigenpair(const LinearMap& map,
+                                                                 const Vector<double>& start,
+                                                                 const KrylovOptions& options);
+
+/// Entries uniform on [−1, 1]. A structured start, such as all ones, misses whole families of
+/// modes.
+Vector<double> random_vector(Eigen::Index size, std::uint64_t stream);
+
+}  // namespace tmix

@@ -1,0 +1,117 @@
+#include "analysis/blocks/evolve.hpp"
+#include "analysis/cache.hpp"
+#include "analysis/eigen/krylov.hpp"
+#include "analysis/eigen/mode_search.hpp"
+
+namespace tmix {
+namespace {
+
+class LanczosSearch final : public ModeSearch {
+ public:
+  LanczosSearch(const Analysis& analysis, int sign)
+      : ModeSearch(analysis, sign),
+        width_(sign > 0 ? 1 - std::min(op_.facts().spectrum_floor, 0.0) : 2) {}
+
+  bool smooth(Dense<double>& functions) const override {
+    // Even, so that no mode changes sign.
+    const double wanted = 2 * std::ceil(2 / std::min(horizon(), 1.0));
+    if (wanted > 1e9) return false;
+    const auto steps = static_cast<std::int64_t>(wanted);
+    // The rounding of a jump would swamp the rarest states.
+    const auto jump = op_.facts().pi_min > 1e-16
+                          ? plan_jump(op_, steps, 1e-6 + 2 * jump_rounding(op_, steps))
+                          : std::nullopt;
+    if ((jump ? static_cast<double>(jump->series.coefficients.size()) : wanted) > max_products)
+      return false;
+    for (Eigen::Index first = 0; first < functions.cols(); first += 4) {
+      const Eigen::Index width = std::min<Eigen::Index>(4, functions.cols() - first);
+      Dense<double> block = Dense<double>::Zero(functions.rows(), width == 1 ? 1 : 4);
+      block.leftCols(width) = functions.middleCols(first, width);
+      if (jump) {
+        apply_series(op_, Side::functions, jump->series, block, context_);
+      } else {
+        take_steps(op_, Side::functions, steps, block, context_);
+      }
+      functions.middleCols(first, width) = block.leftCols(width);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr int max_products = 20'000;
+
+  /// 2 + T_degree, scaled to stay within [1, 3] where the rate is above `cut` and to grow below it.
+  /// Spectra's own work on each vector costs several products, and this gives it fewer vectors.
+  LinearMap filter(double cut, int degree) const {
+    ChebyshevSeries series{std::vector<double>(degree + 1), sign_ * (1 - width_),
+                           sign_ * (1 - cut)};
+    series.coefficients.front() = 2;
+    series.coefficients.back() = 1;
+    return [this, series](const Vector<double>& v) {
+      Dense<double> block = v;
+      apply_series(op_, Side::symmetric, series, block, context_);
+      Vector<double> image = block;
+      deflate(image);
+      return image;
+    };
+  }
+
+  double rough_rate(const Vector<double>& v) const {
+    const Dense<double> block = v;
+    Dense<double> image(v.size(), 1);
+    op_.apply(Side::symmetric, {.product = -1.0 * sign_, .input = 1}, block, block, image);
+    return v.dot(image.col(0));
+  }
+
+  std::optional<Mode> next(Vector<double> v, double accuracy) const override {
+    deflate(v);
+    v.normalize();
+    // The rate of any vector bounds the one sought, so a cut above it is safe.
+    double cut = 0;
+    int degree = 0;
+    for (int round = 0;; ++round) {
+      cut = std::max(2 * rough_rate(v), 1e-3 * width_);
+      degree = static_cast<int>(std::clamp(1.5 * std::sqrt(width_ / cut), 4.0, 24.0));
+      if (cut > width_ * 0.9) {  // A straight line keeps the order of the whole spectrum.
+        cut = width_ / 2;
+        degree = 1;
+      }
+      if (round == 3) break;
+      v = filter(cut, degree)(v).normalized();
+    }
+
+    const LinearMap map = filter(cut, degree);
+    const double reach = std::max(cut, width_ / degree / degree);
+    double tolerance = accuracy / 16;
+    for (int pass = 0;; ++pass) {
+      auto pair = largest_eigenpair(
+          map, v, {.tolerance = tolerance, .max_products = max_products / degree});
+      if (!pair) return std::nullopt;
+      v = std::move(pair->vector);
+      deflate(v);
+      v.normalize();
+      const double rate = op_.dirichlet_form(v, sign_);
+      const double solver_error = 3 * pair->residual * reach;
+      if (pass == 1 || solver_error <= accuracy * rate) {
+        const double rounding = op_.facts().step_error;
+        return Mode{rate,
+                    solver_error + rounding * (rounding + std::sqrt(rate)) + 1024 * unit * rate,
+                    std::move(v)};
+      }
+      tolerance = std::max(accuracy * rate / reach / 4, 8 * unit);
+    }
+  }
+
+  /// The rates lie in [0, width].
+  double width_;
+};
+
+}  // namespace
+
+ModeSearch& lanczos_search(const Analysis& analysis, int sign) {
+  auto& search = sign > 0 ? analysis.cache().top : analysis.cache().bottom;
+  if (!search) search = std::make_shared<LanczosSearch>(analysis, sign);
+  return *search;
+}
+
+}  // namespace tmix

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include <complex>
+
+#include "analysis/blocks/blas.hpp"
+#include "analysis/eigen/block_spectrum.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+/// LAPACK cannot be interrupted, and takes minutes at these sizes.
+constexpr int max_symmetric = 10'000, max_general = 5'000;
+
+void require_success(int info) {
+  if (info != 0) throw ConvergenceError("the dense eigensolver did not converge");
+}
+
+Roots symmetric_roots(Dense<double>& a, double error) {
+  const int n = static_cast<int>(a.rows()), work_size = 66 * n + 1, one = 1;
+  std::vector<double> values(n), work(work_size);
+  int info = 0, iwork = 0;
+  dsyevd_("N", "L", &n, a.data(), &n, values.data(), work.data(), &work_size, &iwork, &one, &info,
+          1, 1);
+  require_success(info);
+  Roots roots;
+  for (const double value : values) roots.push_back({value, 0, error, error});
+  return roots;
+}
+
+Roots general_roots(Dense<double>& a, double backward_error) {
+  const int n = static_cast<int>(a.rows()), work_size = 130 * n + 4500;
+  Dense<double> left(n, n), right(n, n);
+  std::vector<double> re(n), im(n), scale(n), condition(n), unused(n), work(work_size);
+  int low = 0, high = 0, iwork = 0, info = 0;
+  double norm = 0;
+  dgeevx_("S", "V", "V", "E", &n, a.data(), &n, re.data(), im.data(), left.data(), &n, right.data(),
+          &n, &low, &high, scale.data(), &norm, condition.data(), unused.data(), work.data(),
+          &work_size, &iwork, &info, 1, 1, 1, 1);
+  require_success(info);
+  Roots roots;
+  for (int i = 0; i < n; ++i) {
+    const double first_order = backward_error * std::max(norm, 1.0) / condition[i];
+    double spacing = 2;
+    for (int j = 0; j < n && first_order > 1e-6; ++j) {
+      if (j != i) spacing = std::min(spacing, std::hypot(re[i] - re[j], im[i] - im[j]));
+    }
+    // First order holds only while the error is small beside the distance to the next root.
+    const double error = first_order > 1e-6 && first_order > spacing / 100 ? 2 : first_order;
+    roots.push_back({re[i], im[i], error, std::min(first_order, 1e-6 + 4 * spacing)});
+  }
+  return roots;
+}
+
+}  // namespace
+
+Roots all_roots(const ClassBlock<double>& block, double entry_error, const Context& context) {
+  const auto n = static_cast<double>(block.matrix.rows());
+  const int limit = block.symmetric ? max_symmetric : max_general;
+  if (n > limit) {
+    throw LimitError(
+        fmt::format("the whole spectrum of a class of {} states is beyond the limit of {} states; "
+                    "ask for the top few eigenvalues",
+                    n, limit));
+  }
+  context.require_memory((block.symmetric ? 8 : 24) * n * n,
+                         fmt::format("the whole spectrum of {} states", n));
+  context.report("finding eigenvalues");
+  use_serial_blas();
+  Dense<double> dense = block.matrix;
+  const double error = (8 + 2 * std::sqrt(n)) * unit + entry_error + to_double(block.imbalance);
+  Roots roots = block.symmetric ? symmetric_roots(dense, error) : general_roots(dense, error);
+  if (block.invariant.size() > 0) drop_unit_root(roots);
+  return roots;
+}
+
+}  // namespace tmix

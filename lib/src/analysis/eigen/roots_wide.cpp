@@ -1,0 +1,73 @@
+#include <Eigen/Eigenvalues>
+
+#include "analysis/eigen/block_spectrum.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+using Matrix = Eigen::Matrix<Wide, Eigen::Dynamic, Eigen::Dynamic>;
+
+void require_success(Eigen::ComputationInfo info) {
+  if (info != Eigen::Success) throw ConvergenceError("the dense eigensolver did not converge");
+}
+
+/// From the 1×1 and 2×2 blocks of the real Schur form. The errors are left unset.
+Roots schur_roots(const Sparse<Wide>& matrix) {
+  const Eigen::Index n = matrix.rows();
+  Eigen::RealSchur<Matrix> schur(n);
+  // Towards a defective eigenvalue each iteration gains only a few bits.
+  schur.setMaxIterations(n * (40 + WidePrecision::bits())).compute(Matrix(matrix), false);
+  require_success(schur.info());
+  const Matrix& t = schur.matrixT();
+  Roots roots;
+  for (Eigen::Index i = 0; i < n; ++i) {
+    if (i + 1 == n || t(i + 1, i) == 0) {
+      roots.push_back({t(i, i), 0, 0, 0});
+      continue;
+    }
+    const Wide half_difference = (t(i, i) - t(i + 1, i + 1)) / 2;
+    const Wide re = t(i, i) - half_difference;
+    const Wide im = sqrt(abs(half_difference * half_difference + t(i + 1, i) * t(i, i + 1)));
+    roots.push_back({re, im, 0, 0});
+    roots.push_back({re, -im, 0, 0});
+    ++i;
+  }
+  return roots;
+}
+
+}  // namespace
+
+Roots all_roots(const ClassBlock<Wide>& block, const Context& context) {
+  context.report("finding eigenvalues");
+  const Wide rounding = (1024 + 16 * block.matrix.rows()) * roundoff<Wide>() + block.imbalance;
+  Roots roots;
+  if (block.symmetric) {
+    const Eigen::SelfAdjointEigenSolver<Matrix> solver(Matrix(block.matrix),
+                                                       Eigen::EigenvaluesOnly);
+    require_success(solver.info());
+    for (const Wide& value : solver.eigenvalues()) roots.push_back({value, 0, rounding, rounding});
+  } else {
+    roots = schur_roots(block.matrix);
+    const WidePrecision half(WidePrecision::bits() / 2);
+    const Roots rough = schur_roots(block.matrix);
+    for (Root& root : roots) {
+      Wide moved = 2;
+      for (const Root& other : rough) {
+        moved = std::min(moved, abs(root.re - other.re) + abs(root.im - other.im));
+      }
+      root.reach = moved + sqrt(rounding);
+      root.error = moved < 1e-6 ? root.reach : Wide(2);
+    }
+  }
+  if (block.invariant.size() > 0) drop_unit_root(roots);
+  return roots;
+}
+
+std::pair<Vector<Wide>, Dense<Wide>> symmetric_eigenpairs(const Sparse<Wide>& matrix) {
+  const Eigen::SelfAdjointEigenSolver<Matrix> solver{Matrix(matrix)};
+  require_success(solver.info());
+  return {solver.eigenvalues(), solver.eigenvectors()};
+}
+
+}  // namespace tmix

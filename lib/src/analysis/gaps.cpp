@@ -1,0 +1,217 @@
+#include "analysis/blocks/evolve.hpp"
+#include "analysis/cache.hpp"
+#include "analysis/eigen/chain_roots.hpp"
+#include "analysis/eigen/mode_search.hpp"
+#include "analysis/eigen/two_sided.hpp"
+#include "analysis/solvers/wells.hpp"
+#include "analysis/well_chain.hpp"
+#include "tmix/analysis/spectrum.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+Gaps unknown_gaps() { return {Estimate::unknown(), Estimate::unknown(), "none"}; }
+
+/// 1 − the largest `size` of a root.
+Estimate gap_to_one(const Roots& roots, const auto& size) {
+  if (roots.empty()) return Estimate::unknown();
+  const Root& top = *std::ranges::max_element(roots, {}, size);
+  Wide error = top.error;
+  for (const Root& root : roots) error = std::max(error, size(root) + root.reach - size(top));
+  return {1 - size(top), error};
+}
+
+Gaps from_roots(const Roots& roots, const std::string& method) {
+  return {gap_to_one(roots, [](const Root& root) { return root.re; }),
+          gap_to_one(roots,
+                     [](const Root& root) { return sqrt(root.re * root.re + root.im * root.im); }),
+          method};
+}
+
+/// Tries one method after another, keeping the best estimate of each gap.
+class GapFinder {
+ public:
+  explicit GapFinder(const Analysis& analysis)
+      : analysis_(analysis), n_(analysis.size()), wanted_(n_ <= 100 ? 2e-12 : ten_digits) {
+    if (!analysis.classes().mixes()) best_.abs_gap = Estimate::of(0);
+  }
+
+  Gaps find() {
+    const bool reversible = equilibrium(analysis_).reversible;
+    const bool dense = n_ <= (reversible ? 100 : dense_block);
+    if (dense) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
+    attempt([&] { return in_wide_floats(0.5); });
+    const bool sticky = has_sticky_states();
+    if (sticky) attempt([&] { return by_wells(); });
+    if (reversible && (sticky || thin()))
+      attempt([&] { return by_modes(inverse_search(analysis_), "inverse iteration"); });
+    if (reversible && !dense)
+      attempt([&] { return by_modes(&lanczos_search(analysis_, 1), "lanczos"); });
+    if (!reversible && !dense) attempt([&] { return by_arnoldi(); });
+    if (best_.gap.value < 0.01) {
+      if (!sticky) attempt([&] { return by_wells(); });
+      if (reversible)
+        attempt([&] { return by_modes(inverse_search(analysis_), "inverse iteration"); });
+      attempt([&] { return by_general_inverse(reversible); });
+    }
+    if (!dense && n_ <= 2500) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
+    attempt([&] { return in_wide_floats(30); });
+    return best_;
+  }
+
+ private:
+  bool enough(const Gaps& gaps) const {
+    return within(gaps.gap, wanted_) && (within(gaps.abs_gap, wanted_) || best_.abs_gap.error == 0);
+  }
+
+  void attempt(const std::function<Gaps()>& method) {
+    if (enough(best_)) return;
+    try {
+      const Gaps found = method();
+      if (found.abs_gap.error < best_.abs_gap.error) best_.abs_gap = found.abs_gap;
+      if (!(found.gap.error < best_.gap.error)) return;
+      best_.gap = found.gap;
+      best_.method = found.method;
+    } catch (const LimitError&) {  // What no method finds is reported as unknown.
+    }
+  }
+
+  /// A state that is hardly ever left, other than the likeliest, makes the gap at least as small.
+  bool has_sticky_states() const {
+    const Sparse<double>& matrix = analysis_.matrix();
+    const Vector<double>& pi = equilibrium(analysis_).pi;
+    for (Index x = 0; x < n_; ++x) {
+      if (matrix.coeff(x, x) > 1 - 1e-6 && pi[x] < 0.5) return true;
+    }
+    return false;
+  }
+
+  /// Paths, cycles and trees are slow to diffuse along, and quick to eliminate.
+  bool thin() const { return n_ > 2000 && analysis_.matrix().nonZeros() <= 3 * Eigen::Index{n_}; }
+
+  Gaps in_wide_floats(double seconds) const {
+    Gaps found = unknown_gaps();
+    wide_chain_roots(analysis_, seconds, [&](const Roots& roots) {
+      found = from_roots(roots, "dense");
+      return enough(found);
+    });
+    return found;
+  }
+
+  Gaps by_modes(ModeSearch* top, const std::string& method) const {
+    if (top == nullptr || !top->find_first(1)) return unknown_gaps();
+    const Mode& slowest = top->modes().front();
+    const Estimate gap{slowest.rate, slowest.error};
+    return {gap, with_bottom(gap), method};
+  }
+
+  /// The absolute gap of a reversible chain.
+  Estimate with_bottom(const Estimate& gap) const {
+    const double rate = to_double(gap);
+    if (best_.abs_gap.error == 0 || 1 + chain_operator(analysis_).facts().spectrum_floor >= rate)
+      return gap;
+    ModeSearch& bottom = lanczos_search(analysis_, -1);
+    if (bottom.modes().empty() && !bottom.find_below(rate, 1) && bottom.modes().empty())
+      return Estimate::unknown();
+    if (bottom.modes().empty()) return gap;
+    const Mode& other = bottom.modes().front();
+    return {std::min(gap.value, Wide(other.rate)), other.rate + other.error < rate
+                                                       ? Wide(other.error)
+                                                       : std::max(gap.error, Wide(other.error))};
+  }
+
+  Gaps by_arnoldi() const {
+    Roots roots;
+    if (analysis_.classes().mixes()) roots = chain_roots(analysis_, Extreme::modulus, 1);
+    Gaps found = from_roots(roots, "arnoldi");
+    // A positive eigenvalue of largest modulus also has the largest real part.
+    if (!roots.empty() && found.gap.value == found.abs_gap.value) return found;
+    found.gap = Estimate::unknown();
+    try {
+      found.gap = from_roots(chain_roots(analysis_, Extreme::real_part, 1), "").gap;
+    } catch (const ConvergenceError&) {  // The absolute gap stands.
+    }
+    return found;
+  }
+
+  Gaps by_wells() const {
+    const WellChain* const wells = well_chain(analysis_);
+    if (wells == nullptr || wells->slowest < 1e6 * wells->wait) return unknown_gaps();
+    const ReducedChain reduced = reduce(*wells, wells->slowest, analysis_.context());
+    const Estimate& small = gaps(reduced.analysis).gap;
+    Estimate gap{small.value / reduced.step, small.error / reduced.step};
+    gap.error += gap.value * (4 * reduced.wait * gap.value + 4 * wells->error);
+    return {gap, gap, "wells"};
+  }
+
+  /// The eigenvalue nearest to 1, which has the largest real part if it is real and agrees with
+  /// what is known, or is too close to 1 for any rotation to rival it.
+  Gaps by_general_inverse(bool reversible) const {
+    const auto solver = grounded_solver(analysis_);
+    if (!solver) return unknown_gaps();
+    const Operator& op = chain_operator(analysis_);
+    double scale = 1;
+    const auto inverse = [&](Side side, Direction direction) -> LinearMap {
+      return [&, side, direction](const Vector<double>& v) -> Vector<double> {
+        Dense<double> block = v;
+        center(op, side, block);
+        block = solver->solve(block, direction);
+        center(op, side, block);
+        return block / scale;
+      };
+    };
+    const MapPair maps{inverse(Side::functions, Direction::backward),
+                       inverse(Side::laws, Direction::forward)};
+    const Vector<double> start = maps.right(random_vector(n_, 0)).stableNormalized();
+    scale = maps.right(start).stableNorm();
+    if (!comfortable(scale)) return unknown_gaps();
+    const auto root =
+        two_sided_root(maps, maps, start, 0, {.tolerance = 1e-14, .max_products = 300});
+    if (!root) return unknown_gaps();
+    const std::complex<double> rate = 1.0 / (root->value * scale);
+    const Wide relative =
+        root->error / std::abs(root->value) + solver->error(analysis_.cache().entry_error);
+    const Estimate gap{rate.real(), std::abs(rate) * relative};
+
+    const auto confirms = [&](const Estimate& known) {
+      return abs(known.value - gap.value) <= known.error + gap.error && known.error < 1e-6;
+    };
+    if (reversible) return {gap, with_bottom(gap), "inverse iteration"};
+    if (!confirms(best_.gap) && !analysis_.cache().reduced) return unknown_gaps();
+    // 1 − |1 − ν| for the rate ν.
+    const double modulus_gap = (2 * rate.real() - std::norm(rate)) / (1 + std::abs(1.0 - rate));
+    const bool no_rival = confirms(best_.abs_gap) &&
+                          (best_.abs_gap.digits() > 0 || find_wells(analysis_.matrix()).aperiodic);
+    return {gap,
+            no_rival || analysis_.cache().reduced ? Estimate{modulus_gap, gap.error}
+                                                  : Estimate::unknown(),
+            "inverse iteration"};
+  }
+
+  const Analysis& analysis_;
+  Index n_;
+  double wanted_;
+  Gaps best_ = unknown_gaps();
+};
+
+}  // namespace
+
+Estimate Gaps::relaxation_time() const {
+  if (abs_gap.value == 0 && abs_gap.error == 0) return {Wide::infinity(), 0};
+  if (!(abs_gap.value > abs_gap.error)) return Estimate::unknown();
+  return {1 / abs_gap.value, abs_gap.error / (abs_gap.value * (abs_gap.value - abs_gap.error))};
+}
+
+const Gaps& gaps(const Analysis& analysis) {
+  auto& cached = analysis.cache().gaps;
+  if (cached) return *cached;
+  if (analysis.size() == 1)
+    return cached.emplace(Gaps{Estimate::of(1), Estimate::of(1), "one state"});
+  if (analysis.classes().closed.size() > 1)
+    return cached.emplace(Gaps{Estimate::of(0), Estimate::of(0), "classes"});
+  const WidePrecision precision(WidePrecision::standard);
+  return cached.emplace(GapFinder(analysis).find());
+}
+
+}  // namespace tmix

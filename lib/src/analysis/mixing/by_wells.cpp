@@ -1,0 +1,44 @@
+#include "analysis/cache.hpp"
+#include "analysis/mixing/search.hpp"
+#include "analysis/well_chain.hpp"
+
+namespace tmix {
+
+void search_by_wells(Search& search) {
+  const WellChain* const wells = well_chain(search.analysis);
+  if (wells == nullptr) return;
+  // With a large ε the chain may mix long before its slowest wells matter, so look again closer.
+  for (Wide scale = wells->slowest; scale > 1e6 * wells->wait;) {
+    const ReducedChain reduced = reduce(*wells, scale, search.analysis.context(), search.start);
+    const auto bracket = [&](const Wide& margin) {
+      Search small{reduced.analysis, search.distance, exact_value(Wide(search.eps) * (1 + margin)),
+                   reduced.start};
+      search_by_squaring<double>(small);
+      return small;
+    };
+    const Search rough = bracket(0);
+    if (!rough.high) return;
+    const Wide t = Wide(*rough.high) * reduced.step;
+    if (t < scale / 1000) {
+      scale = std::max(t, scale * 1e-12);
+      if (rough.low > 0) continue;
+      return;
+    }
+    // The wells overlap, and the chain lags behind the one between them, each by about wait/t.
+    const Wide blur = 100 * reduced.wait / t;
+    if (blur > 1e-3) return;
+    const Search early = blur < 1e-13 ? rough : bracket(blur),
+                 late = blur < 1e-13 ? rough : bracket(-blur);
+    if (early.low > 1) {
+      search.found_far(
+          floor_integer(Wide(Integer(early.low - 1)) * reduced.step * (1 - blur - 1e-15)),
+          search.start.value_or(reduced.states[early.worst]));
+    }
+    if (late.high)
+      search.found_mixed(floor_integer(Wide(*late.high) * reduced.step * (1 + blur + 1e-15)) + 1,
+                         "wells");
+    return;
+  }
+}
+
+}  // namespace tmix

@@ -1,0 +1,170 @@
+#include "analysis/mixing/crossing.hpp"
+
+#include "analysis/blocks/evolve.hpp"
+#include "analysis/cache.hpp"
+#include "analysis/eigen/mode_search.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+
+struct Crossings::Outcome {
+  std::optional<std::int64_t> last_far, first_mixed;
+  Index worst = 0;
+  std::vector<Index> undecided;
+};
+
+namespace {
+
+struct Reading {
+  std::int64_t t;
+  Verdict verdict;
+  Estimate largest;
+  Index slowest;
+  std::vector<Index> open;
+};
+
+Reading read(const LawBlock& block, std::span<const Index> starts, const Search& search) {
+  const std::vector<Estimate> distances = block.distances(search.distance);
+  Reading reading{block.time(), Verdict::mixed, {}, 0, {}};
+  std::size_t slowest = slowest_of(distances);
+  for (std::size_t j = 0; j < starts.size(); ++j) {
+    const Verdict verdict = judge(distances[j], search.eps);
+    if (verdict != Verdict::mixed) reading.open.push_back(starts[j]);
+    if (verdict > judge(distances[slowest], search.eps)) slowest = j;
+  }
+  reading.verdict = judge(distances[slowest], search.eps);
+  reading.largest = distances[slowest];
+  reading.slowest = starts[slowest];
+  return reading;
+}
+
+}  // namespace
+
+Crossings::Crossings(Search& search)
+    : search_(search), op_(chain_operator(search.analysis)), followed_(op_.size()) {
+  const auto& known = search.analysis.cache().gaps;
+  rate_ = known && known->abs_gap.digits() > 1 ? to_double(known->abs_gap) : 0;
+  const double eps = to_double(search.eps);
+  // One step changes the distance by about ε × rate, and this rarely leaves a step undecided.
+  if (is_variation(search.distance) || search.distance == Distance::l2) {
+    accuracy_.jump_error = std::min(eps, 1.0) * rate_ * 1e-3;
+  }
+  decay_ = op_.facts().reversible && rate_ > 0 ? rate_ - to_double(known->abs_gap.error) : 0;
+  if (eps * rate_ < 1e-8 && eps < 1e-3) accuracy_.decay = decay_;
+  if (accuracy_.decay > 0) accuracy_.jump_error = std::min(accuracy_.jump_error / eps, 1e-6) * 1e-2;
+}
+
+Crossings::Outcome Crossings::cross(std::span<const Index> starts, const Accuracy& accuracy) const {
+  const Context& context = search_.analysis.context();
+  LawBlock block(op_, starts, accuracy, context);
+  block.advance(search_.low.get_si());
+  Reading now = read(block, starts, search_);
+  Outcome outcome;
+  const auto log_excess = [&](const Reading& at) {
+    return std::clamp(to_double(log(at.largest.value / Wide(search_.eps))), -700.0, 700.0);
+  };
+
+  // Stride towards the crossing, going back after an overshoot; steps can only be taken forwards.
+  std::optional<Reading> beyond, before;
+  while (now.verdict == Verdict::far) {
+    outcome.last_far = now.t;
+    outcome.worst = now.slowest;
+    const auto t = static_cast<double>(now.t);
+    const double excess = log_excess(now);
+    double stride = t / 2;
+    if (beyond) {
+      stride = 0.9 * static_cast<double>(beyond->t - now.t) * excess /
+               (excess - std::min(0.0, log_excess(*beyond)));
+    } else {
+      // The distance falls at least as fast as it did, and in the end at the known rate.
+      const double seen =
+          before ? (log_excess(*before) - excess) / static_cast<double>(now.t - before->t) : 0;
+      if (rate_ > 0) stride = 0.9 * excess / std::max(rate_, seen);
+      if (rate_ > 0 && now.t == 0) stride = std::min(stride, 4 / rate_);
+      if (accuracy.jump_error == 0 && accuracy.decay == 0) stride = std::min(stride, t / 8);
+      if (seen < rate_ / 4) stride = std::max(stride, t / 8);
+    }
+    const auto steps = static_cast<std::int64_t>(stride >= 2 ? std::min(stride, 1e17) : 1);
+    std::optional<LawBlock> checkpoint;
+    if (steps > 1) checkpoint = block;
+    try {
+      block.advance(steps);
+    } catch (const Interrupted&) {
+      return outcome;
+    }
+    Reading next = read(block, starts, search_);
+    if (next.verdict != Verdict::far && checkpoint) {
+      block = *std::move(checkpoint);
+      beyond = std::move(next);
+    } else {
+      before = std::exchange(now, std::move(next));
+    }
+  }
+  outcome.undecided = now.open;
+  for (std::int64_t steps = 1; now.verdict != Verdict::mixed; steps *= 2) {
+    if (now.largest.error >= Wide(search_.eps)) return outcome;
+    block.advance(steps);
+    now = read(block, starts, search_);
+  }
+  outcome.first_mixed = now.t;
+  return outcome;
+}
+
+void Crossings::follow(std::span<const Index> starts) {
+  std::vector<Index> fresh;
+  for (const Index x : starts) {
+    if (!followed_[x]) fresh.push_back(x);
+    followed_[x] = true;
+  }
+  const Context& context = search_.analysis.context();
+  // Each wave sets out from the bound that the earlier ones reached. Their sizes are fixed, so the
+  // result does not depend on the threads.
+  std::size_t wave = (threads_take_blocks(op_) ? 2 : 1) * LawBlock::width;
+  for (std::size_t first = 0; first < fresh.size();
+       first += wave, wave = std::min<std::size_t>(2 * wave, 2048)) {
+    const auto some = std::span(fresh).subspan(first, std::min(wave, fresh.size() - first));
+    std::vector<Outcome> outcomes((some.size() + LawBlock::width - 1) / LawBlock::width);
+    for_blocks(op_, some, [&](std::size_t i, std::span<const Index> block) {
+      context.report("evolving starts", static_cast<double>(first + i * LawBlock::width) /
+                                            static_cast<double>(fresh.size()));
+      Outcome& outcome = outcomes[i] = cross(block, accuracy_);
+      if (outcome.undecided.empty() || accuracy_.jump_error == 0) return;
+      outcome = cross(block, {.jump_error = 0, .decay = accuracy_.decay});
+    });
+    for (const Outcome& outcome : outcomes) {
+      if (outcome.last_far) search_.found_far(*outcome.last_far, outcome.worst);
+      high_ = high_ && outcome.first_mixed ? std::max(high_, outcome.first_mixed) : std::nullopt;
+      undecided_.insert(undecided_.end(), outcome.undecided.begin(), outcome.undecided.end());
+    }
+    context.check();
+  }
+}
+
+void Crossings::conclude(const std::string& method) {
+  if (high_) search_.found_mixed(*high_, method);
+  search_.suspects = undecided_;
+}
+
+std::vector<Index> Crossings::likely_starts() const {
+  std::vector<Index> starts = op_.facts().likely_starts;
+  const auto& top = search_.analysis.cache().top;
+  if (top && !top->modes().empty()) {
+    // The eigenvector is noise at states rarer than this.
+    const Vector<double> mode =
+        top->modes().front().vector.cwiseQuotient(op_.facts().pi.cwiseMax(1e-20).cwiseSqrt());
+    Index lowest = 0, highest = 0;
+    mode.minCoeff(&lowest);
+    mode.maxCoeff(&highest);
+    starts.insert(starts.end(), {lowest, highest});
+  }
+  return starts;
+}
+
+void search_by_evolution(Search& search) {
+  Crossings crossings(search);
+  if (!search.start && !search.suspects) crossings.follow(crossings.likely_starts());
+  crossings.follow(search.open_starts());
+  crossings.conclude("evolution");
+}
+
+}  // namespace tmix

@@ -1,0 +1,163 @@
+#include "analysis/blocks/evolve.hpp"
+#include "analysis/blocks/products.hpp"
+#include "analysis/cache.hpp"
+#include "analysis/eigen/block_spectrum.hpp"
+#include "analysis/eigen/mode_search.hpp"
+#include "analysis/mixing/modes.hpp"
+#include "tmix/base/parallel.hpp"
+
+namespace tmix {
+namespace {
+
+/// (I − sign · P) f from the differences across each move, so that it keeps its digits when small.
+Dense<double> differences(const Sparse<double>& matrix, const Dense<double>& functions, int sign) {
+  Dense<double> result = Dense<double>::Zero(functions.rows(), functions.cols());
+  parallel_chunks(functions.rows(), 2048, [&](Index first, Index last) {
+    for (Index x = first; x < last; ++x) {
+      for_row(matrix, x, [&](Index y, double entry) {
+        for (Index j = 0; j < result.cols(); ++j)
+          result(x, j) += entry * (functions(x, j) - sign * functions(y, j));
+      });
+    }
+  });
+  return result;
+}
+
+/// Takes out of each function what it has of the others, to first order (Ogita and Aishima, 2018).
+/// Tiny corrections keep their digits, and a mode that lives on a rare well needs them.
+void separate(const Sparse<double>& matrix, const Vector<double>& pi, int sign,
+              Dense<double>& functions) {
+  const Dense<double> weighted = pi.asDiagonal() * functions;
+  const Dense<double> mass = inner_products(weighted, functions);
+  const Dense<double> energy = inner_products(weighted, differences(matrix, functions, sign));
+  const Vector<double> rates = energy.diagonal().cwiseQuotient(mass.diagonal());
+  Dense<double> change = Dense<double>::Identity(mass.rows(), mass.cols());
+  for (Index i = 0; i < mass.rows(); ++i) {
+    for (Index j = 0; j < mass.cols(); ++j) {
+      if (i == j) continue;
+      const double apart = rates[j] - rates[i];
+      const bool distinct = std::abs(apart) > 1e-5 * rates[j];
+      change(i, j) = distinct ? (energy(i, j) - rates[j] * mass(i, j)) / apart : -mass(i, j) / 2;
+    }
+  }
+  functions = product<double>(functions, change);
+}
+
+void normalise(const Vector<double>& pi, Dense<double>& functions) {
+  for (auto column : functions.colwise()) {
+    column.array() -= pi.dot(column);
+    column /= pi.cwiseSqrt().cwiseProduct(column).stableNorm();
+  }
+}
+
+/// Appends a search's modes as functions. An eigenvector v = √π φ says little about φ at rare
+/// states, so φ is iterated until it stands still there too; its last change estimates its error.
+bool add_modes(const Analysis& analysis, const ModeSearch& search, double t, double accuracy,
+               Modes<double>::Pairs& pairs) {
+  const Vector<double>& pi = chain_operator(analysis).facts().pi;
+  const auto count = std::ssize(search.modes());
+  if (count == 0) return true;
+  Dense<double> functions(pi.size(), count), errors;
+  Vector<double> rates(count), rate_errors(count);
+  for (Index j = 0; const Mode& mode : search.modes()) {
+    functions.col(j) =
+        (mode.vector.array().abs() > 1e-12).select(mode.vector.array() / pi.array().sqrt(), 0);
+    rates[j] = mode.rate;
+    rate_errors[j++] = mode.error;
+  }
+  const Vector<double> decay = (-t * rates.cwiseMin(1).array()).exp();
+  double last = HUGE_VAL;
+  for (int round = 0, stalls = 0; round < 40 && stalls < 3; ++round) {
+    analysis.context().report("refining the slow modes");
+    Dense<double> next = functions;
+    if (!search.smooth(next)) return false;
+    normalise(pi, next);
+    separate(analysis.matrix(), pi, search.sign(), next);
+    normalise(pi, next);
+    errors = 4 * (next - functions).cwiseAbs() + 16 * unit * next.cwiseAbs();
+    functions.swap(next);
+    const Vector<double> sizes = functions.cwiseAbs().transpose() * pi;
+    const double effect = (errors * decay.cwiseProduct(sizes)).maxCoeff();
+    if (effect <= accuracy) break;
+    stalls = effect < 0.7 * last ? 0 : stalls + 1;
+    last = effect;
+  }
+  if (!errors.allFinite()) return false;
+
+  const Eigen::Index total = pairs.rates.size() + count;
+  pairs.rates.conservativeResize(total);
+  pairs.rates.tail(count) = rates;
+  pairs.rate_errors.conservativeResize(total);
+  pairs.rate_errors.tail(count) = rate_errors;
+  pairs.signs.resize(total, search.sign());
+  pairs.functions.conservativeResize(pi.size(), total);
+  pairs.functions.rightCols(count) = functions;
+  pairs.function_errors.conservativeResize(pi.size(), total);
+  pairs.function_errors.rightCols(count) = errors;
+  return true;
+}
+
+}  // namespace
+
+std::optional<Modes<double>> slow_modes(const Analysis& analysis, double t, double accuracy) {
+  const Operator::Facts& facts = chain_operator(analysis).facts();
+  if (facts.pi_min == 0 || !(accuracy > 0)) return std::nullopt;
+  // The modes left out add at most (1 − cut)ᵗ/√π(x).
+  const double cut = -(std::log(accuracy) + std::log(facts.pi_min) / 2) / t;
+  if (!(cut < 0.25)) return std::nullopt;
+  // Past this many, other methods are faster; those of a very slow chain are not.
+  const auto most = static_cast<std::size_t>(std::clamp(std::sqrt(t) / 6, 6.0, 300.0));
+
+  const auto with = [&](ModeSearch* top) -> std::optional<Modes<double>> {
+    if (top == nullptr || !top->find_below(cut, most)) return std::nullopt;
+    Modes<double>::Pairs pairs{};
+    pairs.horizon = std::min(top->horizon(), 1 + facts.spectrum_floor);
+    if (!add_modes(analysis, *top, t, accuracy, pairs)) return std::nullopt;
+    if (1 + facts.spectrum_floor < cut) {
+      ModeSearch& bottom = lanczos_search(analysis, -1);
+      if (!bottom.find_below(cut, most) || !add_modes(analysis, bottom, t, accuracy, pairs))
+        return std::nullopt;
+      pairs.horizon = std::min(top->horizon(), bottom.horizon());
+    }
+    if (pairs.signs.empty()) return std::nullopt;
+    return Modes<double>(std::move(pairs), facts.pi, facts.pi_error, facts.pi_min);
+  };
+  if (gaps(analysis).method == "lanczos") {
+    if (auto modes = with(&lanczos_search(analysis, 1))) return modes;
+    if (t < 1e5) return std::nullopt;
+  }
+  return with(inverse_search(analysis));
+}
+
+std::optional<Modes<Wide>> all_modes(const Analysis& analysis) {
+  const Sparse<Wide> matrix = precise_matrix<Wide>(analysis);
+  Equilibrium<Wide> law = precise_equilibrium(analysis, matrix);
+  std::optional<Modes<Wide>> modes;
+  for_class_blocks<Wide>(matrix, analysis.classes(), [&](const ClassBlock<Wide>& block) {
+    if (!block.symmetric) return;
+    analysis.context().report("finding eigenvalues");
+    const auto [values, vectors] = symmetric_eigenpairs(block.matrix);
+    const Index n = analysis.size(), count = n - 1;
+    Modes<Wide>::Pairs pairs{Vector<Wide>(count),
+                             Vector<Wide>(count),
+                             {},
+                             vectors.leftCols(count),
+                             Dense<Wide>(n, count),
+                             2,
+                             0};
+    for (Index j = 0; j < count; ++j) {
+      pairs.rates[j] = 1 - abs(values[j]);
+      pairs.signs.push_back(values[j] < 0 ? -1 : 1);
+    }
+    for (Index x = 0; x < n; ++x) pairs.functions.row(x) /= sqrt(law.pi[x]);
+    // The eigenvector that is left out is √π only to within the rounding over the gap.
+    const Wide rounding = (1024 + 16 * n) * roundoff<Wide>() + block.imbalance + law.error;
+    pairs.backward_error = rounding;
+    const Wide stray = (vectors.col(count).cwiseAbs() - law.pi.cwiseSqrt()).norm();
+    for (Index x = 0; x < n; ++x) pairs.function_errors.row(x).setConstant(2 * stray);
+    modes.emplace(std::move(pairs), law.pi, law.error, law.smallest);
+  });
+  return modes;
+}
+
+}  // namespace tmix

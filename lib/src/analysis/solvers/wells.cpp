@@ -1,0 +1,165 @@
+#include "analysis/solvers/wells.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/blocks/products.hpp"
+#include "tmix/analysis/classes.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+/// Solves down to the wells by iteration, and among them by elimination.
+template <class S>
+class TwoLevel final : public Absorber<S> {
+ public:
+  TwoLevel(const Sparse<S>& matrix, const std::vector<bool>& absorbing, std::vector<Index> wells,
+           const Context& context)
+      : matrix_(matrix), wells_(std::move(wells)) {
+    std::vector<bool> stops = absorbing;
+    for (const Index well : wells_) stops[well] = true;
+    to_wells_ = iterate(matrix, stops, context);
+
+    const auto count = std::ssize(wells_);
+    Dense<S> moves = trace_chain(matrix, wells_, absorbing, *to_wells_).moves;
+    moves.conservativeResize(count + 1, count + 1);
+    moves.row(count).setZero();
+    std::vector<bool> last(count + 1);
+    last.back() = true;
+    among_wells_ = eliminate(nonzero_entries(moves), last, HUGE_VAL, context);
+    if (!among_wells_)
+      throw LimitError(fmt::format("the chain's {} wells do not fit in memory", count));
+  }
+
+  Dense<S> solve(const Dense<S>& b, Direction direction) const override {
+    const auto step = [&](const Dense<S>& x) -> Dense<S> {
+      if (direction == Direction::backward) return sparse_product(matrix_, x);
+      return sparse_product<S>(matrix_.transpose(), x);
+    };
+    const Dense<S> before_wells = to_wells_->solve(b, direction);
+    const Dense<S> at_wells = b + step(before_wells);
+    Dense<S> small = Dense<S>::Zero(std::ssize(wells_) + 1, b.cols());
+    for (Index i = 0; i < std::ssize(wells_); ++i) small.row(i) = at_wells.row(wells_[i]);
+    small = among_wells_->solve(small, direction);
+    Dense<S> x = Dense<S>::Zero(b.rows(), b.cols());
+    for (Index i = 0; i < std::ssize(wells_); ++i) x.row(wells_[i]) = small.row(i);
+    return x + before_wells + to_wells_->solve(step(x), direction);
+  }
+
+  Wide error(const Wide& entry_error) const override {
+    return 4 * to_wells_->error(entry_error) + among_wells_->error(0);
+  }
+  std::string method() const override { return to_wells_->method(); }
+
+ private:
+  const Sparse<S>& matrix_;
+  std::vector<Index> wells_;
+  std::unique_ptr<Absorber<S>> to_wells_, among_wells_;
+};
+
+}  // namespace
+
+template <class S>
+Wells find_wells(const Sparse<S>& matrix) {
+  const auto n = static_cast<Index>(matrix.rows());
+  Vector<S> escape = Vector<S>::Zero(n);
+  std::vector<Eigen::Triplet<double, Index>> likely;
+  for (Index x = 0; x < n; ++x) {
+    S likeliest = 0;
+    for_row(matrix, x, [&](Index y, const S& entry) {
+      if (y == x) return;
+      escape[x] += entry;
+      likeliest = std::max(likeliest, entry);
+    });
+    const S least = likeliest / 20;
+    for_row(matrix, x, [&](Index y, const S& entry) {
+      if (entry >= least) likely.emplace_back(x, y, 1);
+    });
+  }
+  Sparse<double> likely_moves(n, n);
+  likely_moves.setFromTriplets(likely.begin(), likely.end());
+
+  Wells wells;
+  const S sticky = escape.maxCoeff() / 10'000;
+  const auto by_escape = [&](Index x) -> const S& { return escape[x]; };
+  for (const ClosedClass& trap : find_classes(likely_moves).closed) {
+    const Index bottom = std::ranges::min(trap.states, {}, by_escape);
+    if (escape[bottom] >= sticky) wells.states.push_back(bottom);
+    wells.aperiodic &= trap.period == 1;
+  }
+  for (Index x = 0; x < n; ++x) {
+    if (escape[x] < sticky) wells.states.push_back(x);
+  }
+  return wells;
+}
+
+template <class S>
+Trace<S> trace_chain(const Sparse<S>& matrix, const std::vector<Index>& wells,
+                     const std::vector<bool>& absorbing, const Absorber<S>& to_wells) {
+  const auto n = static_cast<Index>(matrix.rows());
+  const auto count = static_cast<Index>(wells.size());
+  // A column for each well, one for absorption, and one for time.
+  std::vector<Index> column_of(n, -1);
+  for (Index x = 0; x < n; ++x) column_of[x] = absorbing[x] ? count : -1;
+  for (Index i = 0; i < count; ++i) column_of[wells[i]] = i;
+  const Index time = count + 1, batch = 16;
+
+  Dense<S> totals(count, count + 2);
+  S longest_wait = 0;
+  for (Index first = 0; first <= time; first += batch) {
+    const Index width = std::min(batch, time + 1 - first);
+    Dense<S> one_step = Dense<S>::Zero(n, width);
+    for (Index x = 0; x < n; ++x) {
+      for_row(matrix, x, [&](Index y, const S& entry) {
+        if (const Index j = column_of[y] - first; j >= 0 && j < width) one_step(x, j) += entry;
+      });
+    }
+    const bool has_time = first + width > time;
+    if (has_time) one_step.col(width - 1).setOnes();
+    const Dense<S> onward = to_wells.solve(one_step, Direction::backward);
+    if (has_time) longest_wait = onward.col(width - 1).maxCoeff();
+    for (Index i = 0; i < count; ++i) {
+      auto total = totals.row(i).segment(first, width);
+      total = one_step.row(wells[i]);
+      for_row(matrix, wells[i], [&](Index y, const S& entry) { total += entry * onward.row(y); });
+    }
+  }
+  return {totals.leftCols(time), totals.col(time), longest_wait};
+}
+
+template <class S>
+std::unique_ptr<Absorber<S>> make_absorber(const Sparse<S>& matrix,
+                                           const std::vector<bool>& absorbing,
+                                           const Context& context) {
+  if constexpr (!is_exact<S>) {
+    // Iteration takes a few thousand products, and elimination never fails to converge.
+    const double sweep_seconds =
+        static_cast<double>(matrix.nonZeros()) * (is_double<S> ? 2e-9 : 5e-8);
+    if (auto direct = eliminate(matrix, absorbing, 1 + 5000 * sweep_seconds, context))
+      return direct;
+    std::vector<Index> wells = find_wells(matrix).states;
+    std::erase_if(wells, [&](Index well) { return absorbing[well]; });
+    if (wells.empty()) return iterate(matrix, absorbing, context);
+    if (std::ssize(wells) <= max_wells) {
+      return std::make_unique<TwoLevel<S>>(matrix, absorbing, std::move(wells), context);
+    }
+  }
+  constexpr double hour = 3600;
+  if (auto direct = eliminate(matrix, absorbing, hour, context)) return direct;
+  throw LimitError(fmt::format(
+      "eliminating {} states{} would take more than the limits of an hour and the memory",
+      matrix.rows(), is_exact<S> ? " in fractions" : ""));
+}
+
+#define TMIX_INSTANTIATE(S)                                                                       \
+  template std::unique_ptr<Absorber<S>> make_absorber(const Sparse<S>&, const std::vector<bool>&, \
+                                                      const Context&);
+TMIX_FOR_EACH_SCALAR(TMIX_INSTANTIATE)
+template Wells find_wells(const Sparse<double>&);
+template Wells find_wells(const Sparse<Wide>&);
+template Trace<double> trace_chain(const Sparse<double>&, const std::vector<Index>&,
+                                   const std::vector<bool>&, const Absorber<double>&);
+template Trace<Wide> trace_chain(const Sparse<Wide>&, const std::vector<Index>&,
+                                 const std::vector<bool>&, const Absorber<Wide>&);
+
+}  // namespace tmix
