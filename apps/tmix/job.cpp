@@ -60,7 +60,10 @@ Job::Job(Arguments arguments)
     };
   }
   context_.stop = &stop_requested;
-  std::signal(SIGINT, request_stop);
+  // With no SA_RESTART, so that a wait for standard input ends too.
+  struct sigaction action {};
+  action.sa_handler = request_stop;
+  sigaction(SIGINT, &action, nullptr);
 }
 
 Format Job::format() const {

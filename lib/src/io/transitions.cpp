@@ -15,7 +15,7 @@ constexpr Index wide_power_states = 64;
 constexpr double tolerated_error = 5e-14;
 
 template <class S, class Describe>
-Transitions list(const Analysis& analysis, Sparse<S> matrix, Describe describe) {
+Transitions list(const Analysis& analysis, Sparse<S>&& matrix, Describe describe) {
   const auto kept = std::make_shared<Sparse<S>>();
   kept->swap(matrix);
   kept->makeCompressed();
