@@ -51,7 +51,7 @@ Sweep::Sweep(Job& job, Temperature temperature)
     throw InputError("--lazy is --hold 1/2; give only one of them");
   add_parameter({.name = "hold", .fallback = arguments.has("lazy") ? "1/2" : "0"});
   for (const Rational& hold : axes_.back().values) {
-    if (hold < 0 || hold >= 1)
+    if (sgn(hold) < 0 || hold >= 1)
       throw InputError("--hold must be at least 0 and below 1, not " + to_string(hold));
   }
   add_dynamics();

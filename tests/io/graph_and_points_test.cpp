@@ -34,10 +34,8 @@ void check_bad_points(const std::string& text, const std::string& expected) {
 
 TEST_CASE("an edge list reads the same however it was saved") {
   for (const std::string text :
-       {"1 2\n2 10\n", "1\t2\r\n2\t10",
-        "\xef\xbb\xbf"
-        "1,2\n\n2, 10\n",
-        "1;2;\r2;10;\r", "# a comment\n1 2 # another\n% more\n2   10\n2 1\n",
+       {"1 2\n2 10\n", "1\t2\r\n2\t10", "\uFEFF1,2\n\n2, 10\n", "1;2;\r2;10;\r",
+        "# a comment\n1 2 # another\n% more\n2   10\n2 1\n",
         "1 2 {}\n2 10 {'color': 'red', 'size': 2}\n", "u v\n1 2\n2 10\n",
         "Figure 3: a short path\n\nsource,target\n1,2\n2,10\n", ",target,source\n0,2,1\n1,10,2\n",
         "\"1\",\"2\"\n\"2\",\"10\"\n", "1.0e+00 2.0e+00\n2.0e+00 1.0e+01\n"}) {

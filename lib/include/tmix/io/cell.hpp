@@ -21,7 +21,7 @@ struct Bracket {
 };
 
 /// One value of a table.
-class Cell {
+class Cell {  // NOLINT(bugprone-exception-escape): only GMP running out of memory could throw.
  public:
   /// A missing value.
   Cell() = default;
