@@ -12,6 +12,3 @@ set_source_files_properties(tmix/command_line.cpp PROPERTIES
 # Only the models have inner loops. The rest compiles in half the time at this level.
 list(FILTER sources EXCLUDE REGEX "/models/[^/]*$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-
-# Until the analysis is implemented.
-target_link_options(tmix_cli PRIVATE -Wl,--warn-unresolved-symbols)
