@@ -12,10 +12,11 @@ namespace tmix {
 std::optional<RitzPair<std::complex<double>>> dominant_eigenpair(const LinearMap& map,
                                                                  const Vector<double>& start,
                                                                  const KrylovOptions& options) {
-  const auto solve = [&](SpectraMap op, Eigen::Index subspace) -> Eigen::VectorXcd {
+  const auto solve = [&](SpectraMap op, const Vector<double>& from,
+                         Eigen::Index subspace) -> Eigen::VectorXcd {
     if (subspace < 3) return {};
     Spectra::GenEigsSolver<SpectraMap> solver(op, 1, subspace);
-    solver.init(start.data());
+    solver.init(from.data());
     const Eigen::Index restarts = 1 + options.max_products / (subspace / 2);
     if (solver.compute(Spectra::SortRule::LargestMagn, restarts, options.tolerance) == 0) return {};
     return solver.eigenvectors().col(0);

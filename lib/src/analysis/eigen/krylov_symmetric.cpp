@@ -7,9 +7,10 @@ namespace tmix {
 
 std::optional<RitzPair<double>> largest_eigenpair(const LinearMap& map, const Vector<double>& start,
                                                   const KrylovOptions& options) {
-  const auto solve = [&](SpectraMap op, Eigen::Index subspace) -> Vector<double> {
+  const auto solve = [&](SpectraMap op, const Vector<double>& from,
+                         Eigen::Index subspace) -> Vector<double> {
     Spectra::SymEigsSolver<SpectraMap> solver(op, 1, subspace);
-    solver.init(start.data());
+    solver.init(from.data());
     const Eigen::Index restarts = 1 + options.max_products / (subspace / 2);
     if (solver.compute(Spectra::SortRule::LargestAlge, restarts, options.tolerance) == 0) return {};
     return solver.eigenvectors().col(0);

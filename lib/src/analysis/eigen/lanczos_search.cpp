@@ -70,35 +70,35 @@ class LanczosSearch final : public ModeSearch {
     double cut = 0;
     int degree = 0;
     for (int round = 0;; ++round) {
-      cut = std::max(2 * rough_rate(v), 1e-3 * width_);
+      cut = std::max(1.3 * rough_rate(v), 1e-3 * width_);
       degree = static_cast<int>(std::clamp(1.5 * std::sqrt(width_ / cut), 4.0, 24.0));
       if (cut > width_ * 0.9) {  // A straight line keeps the order of the whole spectrum.
         cut = width_ / 2;
         degree = 1;
       }
-      if (round == 3) break;
+      if (round == 4) break;
       v = filter(cut, degree)(v).normalized();
     }
 
     const LinearMap map = filter(cut, degree);
-    const double reach = std::max(cut, width_ / degree / degree);
+    // The change in rate that changes the filter by its own size, at most, between rate 0 and the
+    // cut.
+    const double reach = std::max(std::sqrt(cut * width_) / degree, 2 * width_ / degree / degree);
     double tolerance = accuracy / 16;
+    std::optional<Mode> mode;
     for (int pass = 0;; ++pass) {
       auto pair = largest_eigenpair(
-          map, v, {.tolerance = tolerance, .max_products = max_products / degree});
-      if (!pair) return std::nullopt;
+          map, v, {.tolerance = tolerance, .max_products = max_products / degree, .subspace = 8});
+      if (!pair) return mode;
       v = std::move(pair->vector);
       deflate(v);
       v.normalize();
       const double rate = op_.dirichlet_form(v, sign_);
-      const double solver_error = 3 * pair->residual * reach;
-      if (pass == 1 || solver_error <= accuracy * rate) {
-        const double rounding = op_.facts().step_error;
-        return Mode{rate,
-                    solver_error + rounding * (rounding + std::sqrt(rate)) + 1024 * unit * rate,
-                    std::move(v)};
-      }
-      tolerance = std::max(accuracy * rate / reach / 4, 8 * unit);
+      const double solver_error = 1.5 * pair->residual * reach;
+      const double rounding = op_.facts().step_error;
+      mode = {rate, solver_error + rounding * (rounding + std::sqrt(rate)) + 1024 * unit * rate, v};
+      if (pass == 1 || solver_error <= 1.5 * accuracy * rate) return mode;
+      tolerance = std::max(accuracy * rate / reach / 2, 8 * unit);
     }
   }
 

@@ -24,7 +24,7 @@ struct SpectraMap {
 template <class Scalar>
 std::optional<RitzPair<Scalar>> checked_pair(const LinearMap& map, const Vector<double>& start,
                                              const KrylovOptions& options, const auto& solve) {
-  const auto check = [&](Vector<Scalar> vector) -> std::optional<RitzPair<Scalar>> {
+  const auto assess = [&](Vector<Scalar> vector) {
     vector.normalize();
     Vector<Scalar> image = map(vector.real());
     if constexpr (!std::is_same_v<Scalar, double>) {
@@ -32,20 +32,22 @@ std::optional<RitzPair<Scalar>> checked_pair(const LinearMap& map, const Vector<
     }
     const Scalar value = vector.dot(image);
     const double residual = (image - value * vector).norm() / std::abs(value);
-    if (!(residual <= std::max(30 * options.tolerance, 1e-12))) return std::nullopt;
     return RitzPair<Scalar>{value, std::move(vector), residual};
   };
-  // Spectra breaks down when it is started on an eigenvector.
-  if (auto pair = check(start); pair && pair->residual <= std::max(options.tolerance, 1e-13))
-    return pair;
+  RitzPair<Scalar> pair = assess(start);
+  if (pair.residual <= std::max(options.tolerance, 1e-14)) return pair;
+  // Spectra's first step loses orthogonality when it starts very close to an eigenvector.
+  Vector<double> from = start.normalized();
+  if (pair.residual < 1e-3) from += 1e-2 * random_vector(start.size(), start.size()).normalized();
 
   for (const int subspace : {options.subspace, 4, 3 * options.subspace}) {
     try {
-      Vector<Scalar> vector =
-          solve(SpectraMap{map, start.size()}, std::min<Eigen::Index>(subspace, start.size()));
+      Vector<Scalar> vector = solve(SpectraMap{map, start.size()}, from,
+                                    std::min<Eigen::Index>(subspace, start.size()));
       if (vector.size() == 0 && subspace == options.subspace) return std::nullopt;
       if (vector.size() == 0) continue;
-      if (auto pair = check(std::move(vector))) return pair;
+      pair = assess(std::move(vector));
+      if (pair.residual <= std::max(30 * options.tolerance, 1e-10)) return pair;
     } catch (const Error&) {
       throw;
     } catch (const std::runtime_error&) {  // Its small eigenproblem failed.

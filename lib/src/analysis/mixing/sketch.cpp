@@ -153,7 +153,7 @@ void Sketch::grow() {
       samples(x, j) = static_cast<float>((engine.random.unit() - 0.5) * root_weight_[x]);
     }
   });
-  evolve(Side::laws, samples, t_, 10);
+  evolve(Side::laws, samples, t_, 1e-2);
   Dense<double> directions = scale_rows<double>(samples, over_root);
   for (int pass = 0; pass < (rank() > 0 ? 2 : 1); ++pass) {
     if (rank() > 0) add_product<double>(basis_, -inner_products(basis_, directions), directions);
