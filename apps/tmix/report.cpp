@@ -22,7 +22,13 @@ Report::Report(Job& job, const std::vector<Column>& columns, int digits, Tempera
       writer_(std::cout, joined(sweep_.columns(), columns),
               {.format = job.format(),
                .digits = static_cast<int>(job.arguments().integer("digits", 1).value_or(digits)),
-               .title = sweep_.title()}) {}
+               .title = sweep_.title()}),
+      watchdog_(job.context(), [this](const std::string& reason) {
+        job_.console().error(reason);
+        writer_.finish();
+        job_.end_with(too_large);
+        return job_.exit_code();
+      }) {}
 
 void Report::for_each_chain(const std::function<void(const Setting&, const AnyChain&)>& rows) {
   for (std::size_t index = 0; index < sweep_.size(); ++index) {
@@ -32,7 +38,10 @@ void Report::for_each_chain(const std::function<void(const Setting&, const AnyCh
       job_.context().check();
       const Setting setting = sweep_.at(index);
       label_ = sweep_.label(setting);
-      writer_.start_rows_with(sweep_.cells(setting));
+      {
+        const auto lock = watchdog_.hold_off();
+        writer_.start_rows_with(sweep_.cells(setting));
+      }
       rows(setting, *sweep_.chain(setting));
     } catch (const InputError&) {
       job_.report_failure(label_);
@@ -51,17 +60,24 @@ void Report::for_each_analysis(const std::function<void(const Setting&, const An
 }
 
 void Report::add(const std::vector<Cell>& cells) {
+  const auto lock = watchdog_.hold_off();
   job_.console().clear();
   writer_.add(cells);
 }
 
 void Report::flush() {
+  const auto lock = watchdog_.hold_off();
   job_.console().clear();
   writer_.flush();
 }
 
 void Report::note(const std::string& sentence) {
-  writer_.note(label_.empty() ? sentence : '[' + label_ + "] " + sentence);
+  caption(label_.empty() ? sentence : '[' + label_ + "] " + sentence);
+}
+
+void Report::caption(const std::string& sentence) {
+  const auto lock = watchdog_.hold_off();
+  writer_.note(sentence);
 }
 
 void Report::describe_steps() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sweep.hpp"
+#include "watchdog.hpp"
 
 namespace tmix::cli {
 
@@ -25,7 +26,7 @@ class Report {
   /// A sentence under the table about the current chain.
   void note(const std::string& sentence);
   /// A sentence under the table about all of it.
-  void caption(const std::string& sentence) { writer_.note(sentence); }
+  void caption(const std::string& sentence);
   /// Says in the caption what one step of each dynamics is.
   void describe_steps();
 
@@ -34,6 +35,7 @@ class Report {
   Sweep sweep_;
   TableWriter writer_;
   std::string label_;
+  Watchdog watchdog_;
 };
 
 }  // namespace tmix::cli

@@ -92,7 +92,7 @@ class Commands(CommandTest):
         self.refused(2, "export walk --graph path:2,3", "one chain")
 
     def test_the_output_does_not_depend_on_the_threads(self) -> None:
-        for arguments in ["table hardcore --graph tests/bench/graphs/asym22.edges --eps 0.25,0.01",
+        for arguments in ["table hardcore --graph gnp:18,0.2,1 --eps 0.25,0.01",
                           "curve hardcore --graph grid:4x4 --steps 10,100",
                           "spectrum ising --graph grid:3x4 --beta 0.3 --top 4"]:
             self.assertEqual(self.rows(f"{arguments} --threads 1"), self.rows(f"{arguments} --threads 2"))

@@ -34,6 +34,11 @@ class Interrupts(CommandTest):
         self.assertEqual(result.returncode, 3)
         self.assertIn("time limit", result.stderr)
 
+    def test_a_step_that_cannot_be_interrupted_is_abandoned(self) -> None:
+        result = run("spectrum walk --graph path:2,9999 --lazy --time-limit 1 --format json")
+        self.assertEqual([row["re"] for row in json.loads(result.stdout)], [1, 0])
+        self.assertEqual(result.returncode, 3)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -170,7 +170,8 @@ Links read_links(const DelimitedText& text) {
     mentions.push_back(cell(layout.from));
     if (cell(layout.to).empty()) {
       if (!cell(layout.value).empty()) text.file().fail(row, "the second name is missing");
-      if (!integer_in(mentions.back()) && result.links.size() + layout.first_row == i) {
+      if (!layout.named && !integer_in(mentions.back()) &&
+          result.links.size() + layout.first_row == i) {
         text.file().notice(
             fmt::format("line {} has only '{}', which is read as a name with no links",
                         text.file().line_of(row), mentions.back()));
