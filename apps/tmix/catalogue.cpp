@@ -6,8 +6,8 @@ namespace tmix::cli {
 
 const std::vector<ModelEntry>& models() {
   static const std::vector<ModelEntry> all = {
-      hardcore_model(), coloring_model(),  clustering_model(), ising_model(),
-      potts_model(),    landscape_model(), matrix_model(),     walk_model(),
+      hardcore_model(), coloring_model(),  clustering_model(), ising_model(),  potts_model(),
+      spin_model(),     landscape_model(), shuffle_model(),    matrix_model(), walk_model(),
   };
   return all;
 }
@@ -22,11 +22,19 @@ const std::vector<Flag>& model_flags() {
       {"points", "FILE", "The points to cluster, one on each row"},
       {"coordinates", "NAMES", "The columns of --points to use (those with numbers)"},
       {"clusters", "LIST", "The number of clusters"},
-      {"cost", "NAME", "The cost of a clustering: kmeans"},
+      {"cost", "NAME", "The cost of a clustering: kmeans (default), pairwise or correlation"},
+      {"dissimilarities", "FILE", "A symmetric table of them, for --cost pairwise"},
+      {"unlabeled", "", "Take the partitions as the states, rather than the labellings"},
+      {"interaction", "FILE",
+       "A symmetric table with the factor of each pair of values on an edge"},
+      {"activity", "VALUES", "The factor of each value at a vertex (all 1)"},
+      {"cards", "LIST", "The number of cards"},
       {"costs", "VALUES", "The cost of each state, typed or in a file"},
+      {"weights", "VALUES", "The weight of each state, in place of --costs and --beta"},
+      {"proposal", "FILE", "The matrix of proposals, for Metropolis-Hastings"},
       {"m", "LIST", "Each neighbour is tried with chance 1/M (the largest degree)"},
       {"file", "FILE", "A transition matrix: CSV, TSV, triples, Matrix Market or PRISM"},
-      {"normalize", "", "Divide each row of --file by its sum, as for counts"},
+      {"normalize", "", "Divide each row of --file or --proposal by its sum, as for counts"},
       {"transpose", "", "Read the columns of --file as its rows"},
       {"layout", "NAME", "How to read a --file of three columns: detect, grid or triples"},
       {"dynamics", "NAMES", "One or more of the model's dynamics (its first)"},

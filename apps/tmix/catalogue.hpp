@@ -8,7 +8,8 @@
 
 namespace tmix {
 class Analysis;
-}
+class TemperedChain;
+}  // namespace tmix
 
 namespace tmix::cli {
 
@@ -19,6 +20,11 @@ class AnyChain {
   virtual ~AnyChain() = default;
 
   virtual Analysis analyze(const Context& context) const = 0;
+  /// Good only for the gaps and the distances from `start` (the worst if it is empty), so it may
+  /// have far fewer states.
+  virtual Analysis analyze_mixing(const Context& context, const std::string& start) const;
+  /// The chain at every beta. Throws InputError if the model has no cost.
+  virtual TemperedChain temper(const Context& context) const;
 };
 
 /// One point of a sweep.
@@ -51,6 +57,9 @@ struct DynamicsEntry {
   std::string name;
   /// Completes "One step …".
   std::string step;
+  /// A flag that changes the step, and the step when it is given.
+  std::string flag = {};
+  std::string flagged_step = {};
 };
 
 enum class GraphUse { none, optional, required };
@@ -61,8 +70,10 @@ struct ModelEntry {
   GraphUse graph = GraphUse::none;
   /// In the order of the sweep, the last changing fastest.
   std::vector<Parameter> parameters = {};
-  /// Its flags that take one value. The first, if given, is named in each row as its input.
+  /// Its flags that take at most one value.
   std::vector<std::string> flags = {};
+  /// How many of those, from the first, are named in each row if they are given.
+  int inputs = 1;
   bool uses_edge_weights = false;
   /// The first is the default.
   std::vector<DynamicsEntry> dynamics = {};
@@ -85,7 +96,9 @@ ModelEntry coloring_model();
 ModelEntry clustering_model();
 ModelEntry ising_model();
 ModelEntry potts_model();
+ModelEntry spin_model();
 ModelEntry landscape_model();
+ModelEntry shuffle_model();
 ModelEntry matrix_model();
 ModelEntry walk_model();
 

@@ -25,6 +25,8 @@ Command spectrum_command();
 Command curve_command();
 Command hitting_command();
 Command export_command();
+Command compare_command();
+Command anneal_command();
 
 struct Invocation {
   const Command& command;

@@ -8,7 +8,7 @@ namespace tmix::cli {
 namespace {
 
 std::string line(const std::string& term, const std::string& meaning) {
-  return fmt::format("  {:<20} {}\n", term, meaning);
+  return fmt::format("  {:<22} {}\n", term, meaning);
 }
 
 std::string flag_section(const std::string& heading, const std::vector<Flag>& flags) {
@@ -50,7 +50,8 @@ std::string model_usage(const ModelEntry& model) {
                         required ? "" : "]");
   };
   if (model.graph != GraphUse::none) add("graph", model.graph == GraphUse::required);
-  for (const std::string& flag : model.flags) add(flag, flag == model.flags[0]);
+  for (const std::string& flag : model.flags)
+    add(flag, flag == model.flags[0] && model.graph != GraphUse::optional);
   for (const Parameter& parameter : model.parameters)
     add(parameter.name, parameter.fallback == nullptr && !parameter.optional);
   return text;

@@ -16,9 +16,10 @@ std::vector<Column> joined(std::vector<Column> first, const std::vector<Column>&
 
 }  // namespace
 
-Report::Report(Job& job, const std::vector<Column>& columns, int digits, Temperature temperature)
+Report::Report(Job& job, const std::vector<Column>& columns, int digits, Temperature temperature,
+               DynamicsUse use)
     : job_(job),
-      sweep_(job, temperature),
+      sweep_(job, temperature, use),
       writer_(std::cout, joined(sweep_.columns(), columns),
               {.format = job.format(),
                .digits = static_cast<int>(job.arguments().integer("digits", 1).value_or(digits)),
@@ -59,6 +60,12 @@ void Report::for_each_analysis(const std::function<void(const Setting&, const An
   });
 }
 
+void Report::for_each_mixing(const std::function<void(const Setting&, const Analysis&)>& rows) {
+  for_each_chain([&](const Setting& setting, const AnyChain& chain) {
+    rows(setting, chain.analyze_mixing(job_.context(), job_.arguments().text("start", "")));
+  });
+}
+
 void Report::add(const std::vector<Cell>& cells) {
   const auto lock = watchdog_.hold_off();
   job_.console().clear();
@@ -81,7 +88,8 @@ void Report::caption(const std::string& sentence) {
 }
 
 void Report::describe_steps() {
-  for (const auto& [name, step] : sweep_.dynamics()) {
+  for (const auto& [name, usual_step, flag, flagged_step] : sweep_.dynamics()) {
+    const std::string& step = job_.arguments().has(flag) ? flagged_step : usual_step;
     caption(fmt::format("One step{} {}.", name == sweep_.model().name ? "" : " of " + name, step));
   }
   if (job_.arguments().has("hold") || job_.arguments().has("lazy")) {

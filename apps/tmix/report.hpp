@@ -10,7 +10,7 @@ class Report {
  public:
   /// `columns` follow those that name the chain. `digits` is the default of --digits.
   Report(Job& job, const std::vector<Column>& columns, int digits = 6,
-         Temperature temperature = Temperature::swept);
+         Temperature temperature = Temperature::swept, DynamicsUse use = DynamicsUse::swept);
 
   Sweep& sweep() { return sweep_; }
 
@@ -19,6 +19,8 @@ class Report {
   void for_each_chain(const std::function<void(const Setting&, const AnyChain&)>& rows);
   /// The same, with P built.
   void for_each_analysis(const std::function<void(const Setting&, const Analysis&)>& rows);
+  /// The same with AnyChain::analyze_mixing(), from --start.
+  void for_each_mixing(const std::function<void(const Setting&, const Analysis&)>& rows);
 
   void add(const std::vector<Cell>& cells);
   /// Shows the rows so far. It is done before each chain; call it before other long work.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tmix::cli {
 namespace {
@@ -34,7 +35,7 @@ void require_cost(const ModelEntry& model, const Arguments& arguments) {
 
 }  // namespace
 
-Sweep::Sweep(Job& job, Temperature temperature)
+Sweep::Sweep(Job& job, Temperature temperature, DynamicsUse use)
     : job_(job), model_(find_model(job.arguments().model())), temperature_(temperature) {
   const Arguments& arguments = job.arguments();
   if (temperature == Temperature::scheduled) require_cost(model_, arguments);
@@ -43,8 +44,8 @@ Sweep::Sweep(Job& job, Temperature temperature)
     Axis& axis = axes_.emplace_back(Axis{"graph", {}});
     for (const GraphChoice& graph : graphs_) axis.names.push_back(graph.name);
   }
-  if (!model_.flags.empty() && arguments.has(model_.flags[0])) {
-    axes_.push_back({model_.flags[0], {arguments.text(model_.flags[0])}});
+  for (const std::string& flag : model_.flags | std::views::take(model_.inputs)) {
+    if (arguments.has(flag)) axes_.push_back({flag, {arguments.text(flag)}});
   }
   for (const Parameter& parameter : model_.parameters) add_parameter(parameter);
   if (arguments.has("lazy") && arguments.has("hold"))
@@ -54,7 +55,7 @@ Sweep::Sweep(Job& job, Temperature temperature)
     if (sgn(hold) < 0 || hold >= 1)
       throw InputError("--hold must be at least 0 and below 1, not " + to_string(hold));
   }
-  add_dynamics();
+  add_dynamics(use);
   for (const Axis& axis : axes_) {
     size_ *= axis.names.size();
     if (size_ > max_chains)
@@ -74,13 +75,14 @@ void Sweep::add_parameter(const Parameter& parameter) {
   axes_.push_back(std::move(axis));
 }
 
-void Sweep::add_dynamics() {
+void Sweep::add_dynamics(DynamicsUse use) {
   std::vector<std::string> known;
   for (const DynamicsEntry& entry : model_.dynamics) known.push_back(entry.name);
   const Arguments& arguments = job_.arguments();
   const auto names = arguments.has("dynamics")
                          ? split(fmt::format("{}", fmt::join(arguments.all("dynamics"), ",")), ',')
-                         : std::vector{known[0]};
+                     : use == DynamicsUse::together ? known
+                                                    : std::vector{known[0]};
   for (const std::string& name : names) {
     const auto entry = std::ranges::find(model_.dynamics, name, &DynamicsEntry::name);
     if (entry == model_.dynamics.end()) {
@@ -89,11 +91,12 @@ void Sweep::add_dynamics() {
     }
     dynamics_.push_back(*entry);
   }
-  axes_.push_back({"dynamics", names});
+  if (use == DynamicsUse::swept) axes_.push_back({"dynamics", names});
 }
 
 Setting Sweep::at(std::size_t index) {
   Setting setting;
+  setting.dynamics = dynamics_[0].name;
   if (temperature_ == Temperature::scheduled) setting.parameters["beta"] = 0;
   for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
     const std::size_t position = index % axis->names.size();

@@ -10,11 +10,16 @@ namespace tmix::cli {
 /// Setting has beta = 0, and Sweep::chain_at() gives the chain of a stage.
 enum class Temperature { swept, scheduled };
 
+/// Taken `together`, the dynamics are by default all of the model's, and each Setting has the
+/// first.
+enum class DynamicsUse { swept, together };
+
 /// The chains that the flags describe: graph × parameters × dynamics, the last changing fastest.
 class Sweep {
  public:
   /// Checks the flags and reads the files. Throws InputError or LimitError.
-  explicit Sweep(Job& job, Temperature temperature = Temperature::swept);
+  explicit Sweep(Job& job, Temperature temperature = Temperature::swept,
+                 DynamicsUse use = DynamicsUse::swept);
 
   const ModelEntry& model() const { return model_; }
   const std::vector<DynamicsEntry>& dynamics() const { return dynamics_; }
@@ -44,7 +49,7 @@ class Sweep {
   };
 
   void add_parameter(const Parameter& parameter);
-  void add_dynamics();
+  void add_dynamics(DynamicsUse use);
 
   Job& job_;
   const ModelEntry& model_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalogue.hpp"
-#include "tmix/exact/chain_source.hpp"
+#include "tmix/exact/tempered_chain.hpp"
 
 namespace tmix::cli {
 
@@ -11,6 +11,20 @@ class TypedChain final : public AnyChain {
   explicit TypedChain(Chain<M, D> chain) : chain_(std::move(chain)) {}
 
   Analysis analyze(const Context& context) const override { return tmix::analyze(chain_, context); }
+
+  Analysis analyze_mixing(const Context& context, const std::string& start) const override {
+    if constexpr (GroupWalk<Chain<M, D>>) {
+      const auto parse = [&] { return parse_state(chain_.model(), start); };
+      return analyze_lumped(chain_, context,
+                            start.empty() ? Word() : Arguments::about("start", parse));
+    }
+    return analyze(context);
+  }
+
+  TemperedChain temper(const Context& context) const override {
+    if constexpr (HasCost<M>) return tmix::temper(chain_, context);
+    return AnyChain::temper(context);
+  }
 
  private:
   Chain<M, D> chain_;

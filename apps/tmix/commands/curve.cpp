@@ -41,7 +41,7 @@ void run(Job& job) {
   report.describe_steps();
   report.caption(fmt::format("The {} to pi after t steps, from {}.", distance.description,
                              describe_start(arguments)));
-  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+  report.for_each_mixing([&](const Setting& /*setting*/, const Analysis& analysis) {
     CurveOptions options{steps, distance.distance, chosen_start(arguments, analysis), job.exact()};
     if (steps.empty()) options.steps = default_steps(analysis, options);
     for (const auto& [t, value, start] : distance_curve(analysis, options)) {

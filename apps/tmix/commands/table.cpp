@@ -76,7 +76,7 @@ void run(Job& job) {
                   distance.description, describe_start(arguments)));
   const bool alone = report.sweep().size() * tolerances.size() == 1;
 
-  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+  report.for_each_mixing([&](const Setting& /*setting*/, const Analysis& analysis) {
     MixingOptions options{.distance = distance.distance,
                           .start = chosen_start(arguments, analysis),
                           .all_starts = arguments.has("all-starts") || job.exact()};
@@ -90,8 +90,8 @@ void run(Job& job) {
       options.eps = eps;
       const MixingTime time = mixing_time(analysis, options);
       if (time.interrupted) job.console().notice("t_mix is only bracketed: " + time.reason);
-      report.add({analysis.size(), name_of(time.status), spectral.gap, spectral.abs_gap,
-                  spectral.relaxation_time(), eps, time_cell(time),
+      report.add({analysis.source().state_count(), name_of(time.status), spectral.gap,
+                  spectral.abs_gap, spectral.relaxation_time(), eps, time_cell(time),
                   shown_time(report, time, to_string(eps), alone), time.low, time.high,
                   state_cell(analysis, time.worst_start), arguments.text("distance", "tv"),
                   time.method, time.failure_probability,

@@ -1,21 +1,84 @@
 #include "tmix/models/landscape.hpp"
 
+#include "tmix/dynamics/metropolis_hastings.hpp"
 #include "tmix/dynamics/neighbour_metropolis.hpp"
 #include "tmix/graph/generators.hpp"
+#include "tmix/io/matrix_reader.hpp"
+#include "tmix/models/weighted_landscape.hpp"
 #include "typed_chain.hpp"
 
 namespace tmix::cli {
 
 namespace {
 
+MetropolisHastings::Proposal read_proposal(Job& job) {
+  const Arguments& arguments = job.arguments();
+  for (const std::string flag : {"graph", "m"}) {
+    if (arguments.has(flag))
+      throw InputError("--proposal gives the moves, so --" + flag + " does not apply");
+  }
+  const auto source = Arguments::about("proposal", [&] {
+    return read_matrix(job.load(arguments.text("proposal")),
+                       {.normalize = arguments.has("normalize")});
+  });
+  const Sparse<Rational> matrix = source->exact(job.context());
+  MetropolisHastings::Proposal rows(matrix.rows());
+  for (Index from = 0; from < matrix.rows(); ++from) {
+    for (Sparse<Rational>::InnerIterator entry(matrix, from); entry; ++entry) {
+      rows[from].emplace(entry.index(), entry.value());
+    }
+  }
+  return rows;
+}
+
+void check_flags(const Arguments& arguments) {
+  if (arguments.has("costs") && arguments.has("weights")) {
+    throw InputError("--costs and --weights each give the target; give only one of them");
+  }
+  if (arguments.has("beta") && !arguments.has("costs")) throw InputError("--beta needs --costs");
+  if (arguments.has("normalize") && !arguments.has("proposal")) {
+    throw InputError("--normalize needs --proposal");
+  }
+  if (!arguments.has("costs") && !arguments.has("weights") && !arguments.has("graph") &&
+      !arguments.has("proposal")) {
+    throw InputError("--costs or --weights is missing");
+  }
+}
+
+std::unique_ptr<AnyChain> with_moves(const auto& model,
+                                     const std::optional<MetropolisHastings>& hastings,
+                                     const Setting& setting) {
+  if (hastings) return make_chain(model, *hastings, setting);
+  std::optional<Number> m;
+  if (setting.parameters.contains("m")) m = setting["m"];
+  return make_chain(model,
+                    NeighbourMetropolis(setting.graph ? *setting.graph : path(model.values()), m),
+                    setting);
+}
+
 Builder prepare(Job& job) {
-  const std::vector<Rational> given = job.values("costs");
-  return [costs = std::vector<Number>(given.begin(), given.end())](const Setting& setting) {
-    const Landscape model(costs, {.beta = setting["beta"]});
-    std::optional<int> m;
-    if (setting.parameters.contains("m")) m = to_int(setting["m"]);
-    const NeighbourMetropolis dynamics(setting.graph ? *setting.graph : path(model.values()), m);
-    return make_chain(model, dynamics, setting);
+  const Arguments& arguments = job.arguments();
+  check_flags(arguments);
+  const bool has_costs = arguments.has("costs");
+  std::vector<Number> target;
+  if (has_costs || arguments.has("weights")) {
+    for (const Rational& value : job.values(has_costs ? "costs" : "weights"))
+      target.emplace_back(value);
+  }
+  std::optional<MetropolisHastings> hastings;
+  if (arguments.has("proposal")) {
+    const MetropolisHastings::Proposal proposal = read_proposal(job);
+    hastings.emplace(proposal);
+    if (target.empty()) target.assign(proposal.size(), 1);
+  }
+  return [=](const Setting& setting) {
+    if (has_costs) {
+      if (!setting.parameters.contains("beta")) throw InputError("--beta is missing");
+      return with_moves(Landscape(target, {.beta = setting["beta"]}), hastings, setting);
+    }
+    const WeightedLandscape model(
+        target.empty() ? std::vector<Number>(setting.required_graph().vertices(), 1) : target);
+    return with_moves(model, hastings, setting);
   };
 }
 
@@ -23,13 +86,17 @@ Builder prepare(Job& job) {
 
 ModelEntry landscape_model() {
   return {.name = "landscape",
-          .summary = "States 0, 1, ... on a path or a graph, weighted by exp(-beta x cost)",
+          .summary = "States 0, 1, ... with costs, with weights, or all equally likely",
           .graph = GraphUse::optional,
-          .parameters = {{.name = "beta"}, {.name = "m", .optional = true, .count = true}},
-          .flags = {"costs"},
+          .parameters = {{.name = "beta", .optional = true}, {.name = "m", .optional = true}},
+          .flags = {"costs", "weights", "proposal", "normalize"},
+          .inputs = 3,
           .dynamics = {{"metropolis",
                         "moves to each neighbour y with probability min(1, pi(y)/pi(x))/M, where M "
-                        "is the largest degree unless it is given, and otherwise stays"}},
+                        "is the largest degree unless it is given, and otherwise stays",
+                        "proposal",
+                        "proposes y with probability Q(x,y) and accepts it with probability min(1, "
+                        "pi(y)Q(y,x) / (pi(x)Q(x,y)))"}},
           .prepare = prepare};
 }
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "tmix/base/error.hpp"
+#include "tmix/chain/partition.hpp"
 
 namespace tmix {
 namespace {
@@ -19,7 +20,8 @@ namespace {
 
 }  // namespace
 
-StateSpace::StateSpace(const WordRules& rules, const Context& context) {
+StateSpace::StateSpace(const WordRules& rules, const Context& context)
+    : values_(rules.values), unlabeled_(rules.unlabeled) {
   // Earlier sites take the higher bits, so that keys sort as words do.
   const int bits = std::max<int>(1, std::bit_width(static_cast<unsigned>(rules.values - 1)));
   const int per_limb = std::min(rules.sites, 64 / bits);
@@ -41,6 +43,9 @@ void StateSpace::list(const WordRules& rules, const Context& context) {
     refuse(rules.sites == 1 ? fmt::format("{}", rules.values)
                             : fmt::format("{}^{}", rules.values, rules.sites),
            limit, context);
+  }
+  if (rules.state_count && *rules.state_count > limit) {
+    refuse(to_string(Wide(*rules.state_count), 12), limit, context);
   }
   // Counting up to the limit can take a minute, so a long search asks how far it has to go.
   const Index second_look = std::max(2, 4'000'000 / rules.sites);
@@ -107,8 +112,12 @@ Index StateSpace::find(const Word& word) const {
   const auto fits = [this](int value) { return static_cast<std::uint64_t>(value) <= mask_; };
   if (word.size() != slots_.size() || !std::ranges::all_of(word, fits)) return absent;
   std::vector<std::uint64_t> packed(width_);
-  pack(word, packed.data());
+  pack(unlabeled_ ? relabeled(word) : word, packed.data());
   return find_key(std::span<const std::uint64_t>(packed));
+}
+
+Integer StateSpace::labellings(Index state) const {
+  return unlabeled_ ? tmix::labellings(word(state), values_) : Integer(1);
 }
 
 }  // namespace tmix

@@ -9,6 +9,7 @@
 
 #include "tmix/base/error.hpp"
 #include "tmix/base/random.hpp"
+#include "tmix/chain/partition.hpp"
 
 namespace tmix {
 namespace {
@@ -74,6 +75,15 @@ struct Assigner : boost::default_dfs_visitor {
 };
 
 }  // namespace
+
+void WordRules::keep_one_word_per_partition() {
+  unlabeled = true;
+  order.clear();
+  state_count.reset();
+  admits = [labeled = std::move(admits)](const Word& word, int site) {
+    return opens_in_order(word, site) && (!labeled || labeled(word, site));
+  };
+}
 
 void search_words(const WordRules& rules, const Context& context,
                   const std::function<bool(const Word&)>& visit) {

@@ -33,6 +33,8 @@ class Source {
   virtual ~Source() = default;
 
   virtual Index size() const = 0;
+  /// The states of the chain that this one stands for: more than size() if it is a lumping.
+  virtual Integer state_count() const { return size(); }
   virtual std::string name(Index state) const = 0;
   /// The inverse of name(). Throws InputError, saying why, if there is no such state.
   virtual Index find(std::string_view name) const = 0;

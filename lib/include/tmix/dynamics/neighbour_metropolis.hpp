@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "tmix/chain/factor.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -10,23 +11,25 @@ namespace tmix {
 /// min(1, π(y)/π(x))/M, and holds with the rest.
 class NeighbourMetropolis {
  public:
-  /// M defaults to the largest degree. Throws InputError if it is smaller.
-  explicit NeighbourMetropolis(Graph graph, std::optional<int> m = std::nullopt);
+  /// M defaults to the largest degree, and need not be whole. Throws InputError if it is smaller.
+  explicit NeighbourMetropolis(Graph graph, const std::optional<Number>& m = std::nullopt);
 
   void require(const auto& model) const { require_states(model.values()); }
 
   void step(auto& x, auto& chance) const {
     const auto neighbours = graph_.neighbours(x[0]);
-    const int tried = chance.uniform(m_);
-    if (tried >= std::ssize(neighbours)) return;
-    if (chance.accept(x.ratio(0, neighbours[tried]))) x.set(0, neighbours[tried]);
+    if (!chance.coin(tries_[try_of_degree_[neighbours.size()]])) return;
+    const int tried = neighbours[chance.uniform(std::ssize(neighbours))];
+    if (chance.accept(x.ratio(0, tried))) x.set(0, tried);
   }
 
  private:
   void require_states(int states) const;
 
   Graph graph_;
-  int m_;
+  /// degree/M, the chance of trying any neighbour, for each degree that occurs.
+  std::vector<Factor> tries_;
+  std::vector<int> try_of_degree_;
 };
 
 }  // namespace tmix

@@ -6,6 +6,7 @@
 #include "tmix/base/parallel.hpp"
 #include "tmix/chain/chain.hpp"
 #include "tmix/exact/assembly.hpp"
+#include "tmix/exact/group_walk.hpp"
 
 namespace tmix {
 
@@ -32,37 +33,36 @@ class ChainSource final : public Source, public Target {
     return state;
   }
 
-  Sparse<double> rounded(const Context& context) const override {
-    const auto make_rows = [this]() -> RowFunction<double> {
-      return [fast = builder<double>(), careful = builder<Wide>()](
-                 Index state, std::vector<Entry<double>>& entries) mutable {
-        if (fast.explore(state, entries)) return;
-        std::vector<Entry<Wide>> wide;
-        careful.explore(state, wide);
-        entries.clear();
-        for (const auto& [column, value] : wide) entries.push_back({column, to_double(value)});
-      };
-    };
-    return assemble<double>(size(), make_rows, context);
-  }
-  Sparse<Wide> wide(const Context& context) const override { return defined<Wide>(context); }
+  Sparse<double> rounded(const Context& context) const override { return matrix<double>(context); }
+  Sparse<Wide> wide(const Context& context) const override { return matrix<Wide>(context); }
   Sparse<Rational> exact(const Context& context) const override {
-    return defined<Rational>(context);
+    return matrix<Rational>(context);
   }
 
   const Target* target() const override { return this; }
   double spectrum_floor() const override { return chain_.spectrum_floor(); }
+  std::optional<Index> representative_start() const override {
+    return GroupWalk<ChainType> ? std::optional<Index>(0) : std::nullopt;
+  }
 
-  Weight weight(Index state) const override { return model().weight(space_->word(state)); }
+  Weight weight(Index state) const override {
+    Weight result = model().weight(space_->word(state));
+    if (space_->unlabeled()) result.factor *= space_->labellings(state);
+    return result;
+  }
 
   Vector<double> log_weights() const override {
-    return tabulate([this](const Word& word) {
+    Vector<double> logs = tabulate([this](const Word& word) {
       if constexpr (HasLogWeight<M>) {
         return model().log_weight(word);
       } else {
         return to_double(Weight(model().weight(word)).log());
       }
     });
+    for (Index state = 0; space_->unlabeled() && state < size(); ++state) {
+      logs[state] += std::log(space_->labellings(state).get_d());
+    }
+    return logs;
   }
 
   std::optional<Vector<double>> costs() const override {
@@ -86,13 +86,31 @@ class ChainSource final : public Source, public Target {
   }
 
   template <class S>
-  Sparse<S> defined(const Context& context) const {
-    const auto make_rows = [this]() -> RowFunction<S> {
+  Sparse<S> matrix(const Context& context) const {
+    if constexpr (GroupWalk<ChainType>) {
+      return group_walk_matrix<S>(step_law(chain_, context), context);
+    } else {
+      return assemble<S>(
+          size(), [this] { return row_function<S>(); }, context);
+    }
+  }
+
+  template <class S>
+  RowFunction<S> row_function() const {
+    if constexpr (std::is_same_v<S, double>) {
+      return [fast = builder<double>(), careful = builder<Wide>()](
+                 Index state, std::vector<Entry<double>>& entries) mutable {
+        if (fast.explore(state, entries)) return;
+        std::vector<Entry<Wide>> wide;
+        careful.explore(state, wide);
+        entries.clear();
+        for (const auto& [column, value] : wide) entries.push_back({column, to_double(value)});
+      };
+    } else {
       return [rows = builder<S>()](Index state, std::vector<Entry<S>>& entries) mutable {
         rows.explore(state, entries);
       };
-    };
-    return assemble<S>(size(), make_rows, context);
+    }
   }
 
   Vector<double> tabulate(const auto& function) const {

@@ -22,13 +22,19 @@ class StateSpace {
   Index size() const { return size_; }
   void unpack(Index state, Word& word) const;
   Word word(Index state) const;
-  /// `absent` if the word is not a state.
+  /// `absent` if the word is not a state. Any labelling finds its partition.
   Index find(const Word& word) const;
+
+  /// Whether the states are partitions. See Unlabeled.
+  bool unlabeled() const { return unlabeled_; }
+  /// The number of words that the state stands for.
+  Integer labellings(Index state) const;
 
   /// find(word), given that it differs from the state `origin` at most at the `changed` sites.
   /// `scratch` saves an allocation.
   Index find_near(Index origin, const Word& word, std::span<const int> changed,
                   std::vector<std::uint64_t>& scratch) const {
+    if (unlabeled_) return find(word);
     const auto from = key(origin);
     if (width_ == 1) {
       std::uint64_t near = from[0];
@@ -78,6 +84,8 @@ class StateSpace {
   void sort_keys();
   void build_table();
 
+  int values_;
+  bool unlabeled_;
   std::vector<Slot> slots_;
   std::uint64_t mask_ = 0;
   std::size_t width_ = 0;

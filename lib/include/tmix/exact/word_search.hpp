@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "tmix/base/context.hpp"
 #include "tmix/chain/model.hpp"
@@ -18,8 +19,13 @@ struct WordRules {
   /// The order in which sites are assigned. Empty for 0, 1, ….
   std::vector<int> order;
   std::string why_no_states = "the model has no state of positive weight";
+  /// The number of states, where it is known without a search.
+  std::optional<Integer> state_count;
+  /// Whether the states are partitions, each listed as its relabeled() word.
+  bool unlabeled = false;
 
-  /// A model may have `search_order()` and `why_no_states()` for the last two fields.
+  /// A model may have `search_order()`, `why_no_states()`, `state_count()` and `unlabeled()` for
+  /// the last four fields.
   template <Model M>
   explicit WordRules(const M& model) : sites(model.sites()), values(model.values()) {
     if constexpr (Constrained<M>) {
@@ -30,9 +36,16 @@ struct WordRules {
     }
     if constexpr (requires { model.search_order(); }) order = model.search_order();
     if constexpr (requires { model.why_no_states(); }) why_no_states = model.why_no_states();
+    if constexpr (requires { model.state_count(); }) state_count = model.state_count();
+    if constexpr (requires { model.unlabeled(); }) {
+      if (model.unlabeled()) keep_one_word_per_partition();
+    }
   }
 
   int site_at(int depth) const { return order.empty() ? depth : order[depth]; }
+
+ private:
+  void keep_one_word_per_partition();
 };
 
 /// Visits every state, by depth-first search of the tree of partial assignments, until `visit`

@@ -105,6 +105,7 @@ auto kernel_for(Eigen::Index width) {
     if (width == 32) return &sweep_rows_dispatched<Real, 32>;
   } else {
     if (width == 1) return &sweep_rows_dispatched<Real, 1>;
+    if (width == 2) return &sweep_rows_dispatched<Real, 2>;
     if (width == 4) return &sweep_rows_dispatched<Real, 4>;
     if (width == 16) return &sweep_rows_dispatched<Real, 16>;
   }

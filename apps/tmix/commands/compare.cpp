@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/exact/comparison.hpp"
+
+namespace tmix::cli {
+namespace {
+
+struct Pair {
+  std::string first, second;
+  const Source& source;
+  Comparison result;
+
+  Cell peskun() const {
+    if (!result.peskun) return {};
+    const std::array<std::string, 4> names = {"equal", first, second, "neither"};
+    return names.at(static_cast<std::size_t>(*result.peskun));
+  }
+
+  std::string describe(const EntryPair& entry) const {
+    return fmt::format("P({} -> {}) is {} under {} and {} under {}", source.name(entry.from),
+                       source.name(entry.to), Cell(entry.first).write(Format::text), first,
+                       Cell(entry.second).write(Format::text), second);
+  }
+
+  std::vector<Cell> row() const {
+    std::vector<Cell> cells = {first,
+                               second,
+                               result.identical,
+                               result.same_stationary,
+                               result.max_difference,
+                               peskun(),
+                               Estimate::relative(result.tolerance, 0.04)};
+    if (const auto& entry = result.witness) {
+      cells.insert(cells.end(),
+                   {source.name(entry->from), source.name(entry->to), entry->first, entry->second});
+    }
+    cells.resize(11);
+    return cells;
+  }
+
+  void explain(Report& report) const {
+    if (result.witness) report.note("They differ most where " + describe(*result.witness) + '.');
+    if (result.peskun == Peskun::neither && result.first_likelier && result.second_likelier) {
+      report.note(fmt::format("Neither dominates: {}, but {}.", describe(*result.first_likelier),
+                              describe(*result.second_likelier)));
+    }
+  }
+};
+
+void run(Job& job) {
+  Report report(job,
+                {{"first", Shown::always, true},
+                 {"second", Shown::always, true},
+                 {"identical"},
+                 {"same_stationary"},
+                 {.key = "max_difference", .width = 14},
+                 {"peskun", Shown::always, true, 16},
+                 {"tolerance", Shown::in_data},
+                 {"from", Shown::in_data},
+                 {"to", Shown::in_data},
+                 {"p_first", Shown::in_data},
+                 {"p_second", Shown::in_data}},
+                6, Temperature::swept, DynamicsUse::together);
+  const std::vector<DynamicsEntry>& dynamics = report.sweep().dynamics();
+  if (dynamics.size() < 2) {
+    throw InputError(job.arguments().has("dynamics")
+                         ? "--dynamics must name two or more to compare"
+                         : report.sweep().model().name +
+                               " has only one dynamics, so nothing to compare");
+  }
+  report.describe_steps();
+  report.caption(
+      "peskun names the chain that is at least as likely as the other to make every move.");
+  report.for_each_chain([&](Setting setting, const AnyChain& /*chain*/) {
+    std::vector<Analysis> analyses;
+    for (const DynamicsEntry& entry : dynamics) {
+      setting.dynamics = entry.name;
+      analyses.push_back(report.sweep().chain(setting)->analyze(job.context()));
+    }
+    for (std::size_t i = 0; i < dynamics.size(); ++i) {
+      for (std::size_t j = i + 1; j < dynamics.size(); ++j) {
+        const Pair pair{dynamics[i].name, dynamics[j].name, analyses[i].source(),
+                        compare(analyses[i], analyses[j], {.exact = job.exact()})};
+        report.add(pair.row());
+        pair.explain(report);
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {
+      "compare",
+      "Whether two dynamics are the same chain, and which moves more",
+      "One row for each pair of --dynamics, by default all that the model has. Of two reversible\n"
+      "chains with one pi, the one that dominates in Peskun's order estimates every mean better.",
+      {},
+      {"tmix compare coloring --graph path:3 --colors 3 --dynamics glauber,metropolis",
+       "tmix compare hardcore --graph petersen --lambda 1,2"},
+      run};
+}
+
+}  // namespace tmix::cli

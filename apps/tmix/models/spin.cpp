@@ -1,0 +1,36 @@
+#include "tmix/models/spin.hpp"
+
+#include "single_site.hpp"
+#include "tmix/io/number_reader.hpp"
+
+namespace tmix::cli {
+
+namespace {
+
+Builder prepare(Job& job) {
+  const Arguments& arguments = job.arguments();
+  Spin::Parameters parameters;
+  for (const auto& row : read_square_table(job.load(arguments.text("interaction"))).rows) {
+    parameters.interaction.emplace_back(row.begin(), row.end());
+  }
+  if (arguments.has("activity")) {
+    for (const Rational& value : job.values("activity")) parameters.activity.emplace_back(value);
+  }
+  return [parameters](const Setting& setting) {
+    return single_site_chain(Spin(setting.required_graph(), parameters), setting);
+  };
+}
+
+}  // namespace
+
+ModelEntry spin_model() {
+  return {.name = "spin",
+          .summary = "Any spin system: a factor for each edge's two values, and for each vertex's",
+          .graph = GraphUse::required,
+          .flags = {"interaction", "activity"},
+          .inputs = 2,
+          .dynamics = single_site_dynamics<Spin>("vertex", "value"),
+          .prepare = prepare};
+}
+
+}  // namespace tmix::cli

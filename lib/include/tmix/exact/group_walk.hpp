@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <numeric>
+
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/chain/chain.hpp"
+#include "tmix/chain/explorer.hpp"
+
+namespace tmix {
+
+/// A chain on the orders of a deck whose dynamics moves positions without looking at the cards.
+template <class ChainType>
+concept GroupWalk = std::remove_cvref_t<decltype(std::declval<ChainType>().dynamics())>::blind;
+
+/// One step of a GroupWalk takes the deck x to i ↦ x[order[i]] with this chance.
+struct Rearrangement {
+  Word order;
+  Rational chance;
+};
+using StepLaw = std::vector<Rearrangement>;
+
+/// Explores `step`, which gives the deck that the ordered one becomes. Throws LimitError past
+/// 4 million cards dealt in all, which is a riffle of 18.
+StepLaw explore_step_law(int cards, const std::function<Word(Explorer<Rational>&)>& step,
+                         const Context& context);
+
+Word ordered_deck(int cards);
+
+template <GroupWalk ChainType>
+StepLaw step_law(const ChainType& chain, const Context& context) {
+  const Word ordered = ordered_deck(chain.model().sites());
+  ExactConfiguration x(chain.model());
+  const auto step = [&](Explorer<Rational>& explorer) {
+    x.load(ordered);
+    chain.step(x, explorer);
+    return x.word();
+  };
+  return explore_step_law(x.sites(), step, context);
+}
+
+/// P on all the orders, in lexicographic order. Precondition: at most 12 cards.
+template <class S>
+Sparse<S> group_walk_matrix(const StepLaw& law, const Context& context);
+
+/// The walk from `start`, with the orders of equal statistic, relative to `start`, as one state.
+/// Throws InputError if the sizes of those classes show that the walk does not lump so.
+std::shared_ptr<const Source> lump_group_walk(const StepLaw& law,
+                                              const std::function<Word(const Word&)>& statistic,
+                                              const Word& start, const Context& context);
+
+/// A small chain with the same distances from π at every t, and the same eigenvalues, though not as
+/// often: so the same t_mix and gaps. Its state 0 is `start`, by default the ordered deck, and its
+/// other states are classes of orders, so π, P and hitting times need analyze().
+/// A dynamics with no statistic() is analysed whole.
+template <Model M, class D>
+requires GroupWalk<Chain<M, D>> Analysis analyze_lumped(const Chain<M, D>& chain,
+                                                        const Context& context = {},
+                                                        const Word& start = {}) {
+  if constexpr (requires { D::statistic(start); }) {
+    return Analysis(lump_group_walk(step_law(chain, context), D::statistic, start, context),
+                    context);
+  } else {
+    return analyze(chain, context);
+  }
+}
+
+}  // namespace tmix

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/base/error.hpp"
+#include "tmix/chain/explorer.hpp"
+#include "tmix/exact/assembly.hpp"
+
+namespace tmix {
+
+/// A chain on the user's own state type, with only the states that can be reached from a start.
+/// They are numbered in breadth-first order, the start first. See analyze_reachable().
+template <class State, class Step, class Hash>
+class ReachableSource final : public Source {
+ public:
+  ReachableSource(State start, Step step, const Context& context) : step_(std::move(step)) {
+    add(std::move(start));
+    for (Index state = 0; state < size(); ++state) {
+      if (state % 4096 == 0) {
+        context.report("listing reachable states");
+        context.require_memory(size() * (StateSpace::working_bytes_per_state + sizeof(State)),
+                               fmt::format("at least {} reachable states", size()));
+      }
+      for_branches<Wide>(state, [this](State& next, const Wide&) { add(std::move(next)); });
+    }
+  }
+
+  Index size() const override { return static_cast<Index>(states_.size()); }
+
+  /// As fmt prints the state, or its number if fmt cannot.
+  std::string name(Index state) const override {
+    if constexpr (fmt::is_formattable<State>::value) return fmt::format("{}", *states_[state]);
+    return std::to_string(state);
+  }
+  Index find(std::string_view wanted) const override {
+    for (Index state = 0; state < size(); ++state) {
+      if (name(state) == wanted) return state;
+    }
+    throw InputError(fmt::format("'{}' is not among the reachable states", wanted));
+  }
+
+  Sparse<double> rounded(const Context& context) const override {
+    return build<double, Wide>(context);
+  }
+  Sparse<Wide> wide(const Context& context) const override { return build<Wide, Wide>(context); }
+  Sparse<Rational> exact(const Context& context) const override {
+    return build<Rational, Rational>(context);
+  }
+
+ private:
+  void add(State state) {
+    const auto [entry, is_new] = index_.try_emplace(std::move(state), size());
+    if (is_new) states_.push_back(&entry->first);
+  }
+
+  template <class S>
+  void for_branches(Index state, const auto& visit) const {
+    Explorer<S> explorer;
+    do {
+      State next = *states_[state];
+      step_(next, explorer);
+      visit(next, explorer.probability());
+    } while (explorer.next());
+  }
+
+  template <class Stored, class Explored>
+  Sparse<Stored> build(const Context& context) const {
+    const auto row = [this](Index state, std::vector<Entry<Stored>>& entries) {
+      for_branches<Explored>(state, [&](const State& next, const Explored& chance) {
+        if constexpr (std::is_same_v<Stored, Explored>) {
+          entries.push_back({index_.at(next), chance});
+        } else {
+          entries.push_back({index_.at(next), to_double(chance)});
+        }
+      });
+    };
+    return assemble<Stored>(
+        size(), [&] { return row; }, context);
+  }
+
+  Step step_;
+  std::unordered_map<State, Index, Hash> index_;
+  std::vector<const State*> states_;
+};
+
+/// Analyses the chain whose step is `step(state, chance)`, as for a dynamics (see Chain), with
+/// exact Weights as its ratios. It is called from several threads. State needs == and a hash.
+///
+/// Only the states reachable from `start` are seen, so "irreducible" and "the worst start" speak of
+/// them alone. Throws LimitError if they do not fit.
+template <class State, class Step, class Hash = std::hash<State>>
+Analysis analyze_reachable(State start, Step step, const Context& context = {},
+                           Hash /*hash*/ = {}) {
+  return Analysis(std::make_shared<ReachableSource<State, Step, Hash>>(std::move(start),
+                                                                       std::move(step), context),
+                  context);
+}
+
+}  // namespace tmix

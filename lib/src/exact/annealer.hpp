@@ -1,0 +1,40 @@
+#pragma once
+
+#include "tmix/exact/annealing.hpp"
+
+namespace tmix {
+
+/// The law of an annealing run in the scalar S, with bounds on its error.
+template <class S>
+class Annealer {
+ public:
+  Annealer(const TemperedChain& chain, std::optional<Index> start);
+
+  StageResult run(const Stage& stage);
+
+ private:
+  void step(const Integer& steps);
+  void square(const Integer& steps);
+  /// Takes the mass that has reached an optimum out of the second column.
+  void collect_visits();
+  void add_error(const TemperedChain::Rounding& rounding, const Integer& steps, bool squared);
+  /// For the mean of a function with values between 0 and `range`.
+  Estimate mean(const S& value, const Wide& range) const;
+  StageResult measure(const Rational& beta) const;
+
+  const TemperedChain& chain_;
+  Sparse<S> transposed_;
+  /// The law, and beside it the part of the law that has never been at an optimum.
+  Dense<S> laws_;
+  Dense<S> scratch_;
+  S visited_ = 0;
+  Index longest_row_ = 0;
+
+  /// Each probability is off by at most `relative_` of itself plus `underflow_`, and all of them
+  /// together by at most `total_` plus `underflow_`.
+  Wide relative_ = 0, total_ = 0, underflow_ = 0;
+  /// The logarithm of a number that every positive probability exceeds.
+  Wide log_least_ = 0;
+};
+
+}  // namespace tmix

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <boost/container_hash/hash.hpp>
+#include <unordered_map>
+
+#include "analysis/scalar.hpp"
+#include "tmix/chain/factor.hpp"
+#include "tmix/exact/cost_levels.hpp"
+
+namespace tmix {
+
+/// What is stored for a positive probability that is too small for S.
+template <class S>
+S least_probability() {
+  if constexpr (is_double<S>) {
+    return stand_in;
+  } else {
+    return ldexp(Wide(1), -(1L << 26));
+  }
+}
+
+/// exp(−β × the rise from one level to another). β is rounded once.
+template <class S>
+class Boltzmann {
+ public:
+  Boltzmann(const CostLevels& levels, const Rational& beta)
+      : levels_(levels), beta_(beta), rounded_(std::clamp(to_double(beta), -1e200, 1e200)) {}
+
+  S energy(int from, int to) const {
+    if constexpr (is_double<S>) {
+      return rounded_ * levels_.rise(from, to);
+    } else {
+      return Wide(Rational(beta_ * (levels_.cost(to) - levels_.cost(from))));
+    }
+  }
+  S operator()(int from, int to) const {
+    return from == to ? S(1) : std::max<S>(exp(-energy(from, to)), least_);
+  }
+  /// Of two levels, the one with more weight.
+  int likelier(int a, int b) const { return sgn(beta_) < 0 ? std::max(a, b) : std::min(a, b); }
+
+ private:
+  const CostLevels& levels_;
+  const Rational& beta_;
+  double rounded_;
+  S least_ = least_probability<S>();
+};
+
+/// The probabilities of a step's branches as functions of β. Each is an earlier one times a term,
+/// and equal ones are stored once, so an Ising model has a few hundred however many states it has.
+/// Formula 0 is the number 1.
+class Formulas {
+ public:
+  static constexpr int none = -1;
+
+  enum class Kind { one_in, constant, complement, acceptance, rejection, share };
+
+  struct Product {
+    int earlier;
+    Kind kind;
+    /// The n of one_in, a constant(), the Hastings constant() or `none`, or a place in a bath().
+    int subject;
+    /// The levels of a move that is accepted or rejected.
+    int from = 0;
+    int to = 0;
+
+    bool operator==(const Product&) const = default;
+  };
+
+  // Each gives the number of what it is given, which it adds if it is new.
+  int times(const Product& product);
+  int constant(const Factor& factor);
+  /// A heat bath among these levels. Its options have consecutive numbers.
+  int bath(const std::vector<int>& levels);
+
+  std::size_t size() const { return products_.size(); }
+  /// Frees what only the adding needs.
+  void seal();
+
+  /// The value of each formula. A value p is off by at most roundings() + 3|ln p| units of
+  /// roundoff, or is least_probability().
+  template <class S>
+  std::vector<S> evaluate(const CostLevels& levels, const Rational& beta) const;
+  int roundings() const;
+
+ private:
+  struct Hash {
+    std::size_t operator()(const Product& product) const noexcept;
+  };
+
+  template <class S>
+  std::vector<S> shares(const Boltzmann<S>& weight) const;
+
+  std::vector<Product> products_ = {{0, Kind::one_in, 1}};
+  std::vector<Weight> constants_;
+  /// The levels of all the baths, and where each bath begins.
+  std::vector<int> options_;
+  std::vector<int> bath_starts_ = {0};
+
+  std::unordered_map<Product, int, Hash> known_products_;
+  std::unordered_multimap<double, int> known_constants_;
+  std::unordered_map<std::vector<int>, int, boost::hash<std::vector<int>>> known_baths_;
+};
+
+}  // namespace tmix
