@@ -58,7 +58,7 @@ Analysis::Analysis(std::shared_ptr<const Source> source, Context context)
   if (cache.law) return;
   // Doubles were too narrow for the model's own formulas, so go by its definition.
   const WidePrecision precision(WidePrecision::standard);
-  const Sparse<Wide> wide = source_->wide(cache.context);
+  const Sparse<Wide>& wide = *wide_matrix(*this);
   install(cache, round_entries(wide));
   cache.wide_law = equilibrium_from_weights(
       wide, cache.classes, relative_weights<Wide>(*target, cache.classes, cache.context),
@@ -102,10 +102,19 @@ Equilibrium<S> precise_equilibrium(const Analysis& analysis, const Sparse<S>& ma
 template Equilibrium<Wide> precise_equilibrium(const Analysis&, const Sparse<Wide>&);
 template Equilibrium<Rational> precise_equilibrium(const Analysis&, const Sparse<Rational>&);
 
+std::shared_ptr<const Sparse<Wide>> wide_matrix(const Analysis& analysis) {
+  auto& matrix = analysis.cache().wide_matrix;
+  if (matrix) return matrix;
+  const WidePrecision precision(WidePrecision::standard);
+  // Made in place, since Eigen copies a sparse matrix where it could move it.
+  matrix.reset(new Sparse<Wide>(precise_matrix<Wide>(analysis)));
+  return matrix;
+}
+
 const Equilibrium<Wide>& wide_equilibrium(const Analysis& analysis) {
   auto& law = analysis.cache().wide_law;
   const WidePrecision precision(WidePrecision::standard);
-  if (!law) law = precise_equilibrium(analysis, precise_matrix<Wide>(analysis));
+  if (!law) law = precise_equilibrium(analysis, *wide_matrix(analysis));
   return *law;
 }
 

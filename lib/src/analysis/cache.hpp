@@ -17,16 +17,17 @@ struct Analysis::Cache {
   /// Relative, on each entry that is not a stand-in.
   double entry_error = 4 * unit;
   bool has_stand_ins = false;
-  /// This chain is itself the chain between the wells of another, so is not reduced again, and its
-  /// entries are no better in wide floats.
+  /// This is the chain between the wells of another, so is not reduced again.
   bool reduced = false;
 
   // Filled on demand by the functions that return them.
   std::optional<Equilibrium<double>> law;
+  std::shared_ptr<const Sparse<Wide>> wide_matrix;
   std::optional<Equilibrium<Wide>> wide_law;
   std::shared_ptr<Operator> op;
   std::optional<Gaps> gaps;
-  std::shared_ptr<ModeSearch> top, bottom, inverse;
+  /// For the top of the spectrum, then the bottom.
+  std::array<std::shared_ptr<ModeSearch>, 2> lanczos, inverse;
   std::optional<std::shared_ptr<const WellChain>> wells;
 };
 
@@ -51,7 +52,7 @@ Sparse<S> precise_matrix(const Analysis& analysis) {
 /// The relative error of the entries of P in the scalar S.
 template <class S>
 Wide entry_error(const Analysis& analysis) {
-  if (is_double<S> || analysis.cache().reduced) return analysis.cache().entry_error;
+  if (is_double<S>) return analysis.cache().entry_error;
   return 256 * roundoff<S>();
 }
 
@@ -59,7 +60,8 @@ Wide entry_error(const Analysis& analysis) {
 template <class S>
 Equilibrium<S> precise_equilibrium(const Analysis& analysis, const Sparse<S>& matrix);
 
-/// The same at the standard precision, computed once.
+/// P and π at the standard precision, computed once.
+std::shared_ptr<const Sparse<Wide>> wide_matrix(const Analysis& analysis);
 const Equilibrium<Wide>& wide_equilibrium(const Analysis& analysis);
 
 }  // namespace tmix

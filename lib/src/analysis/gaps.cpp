@@ -41,18 +41,12 @@ class GapFinder {
     const bool reversible = equilibrium(analysis_).reversible;
     const bool dense = n_ <= (reversible ? 100 : dense_block);
     if (dense) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
-    attempt([&] { return in_wide_floats(0.5); });
-    const bool sticky = has_sticky_states();
-    if (sticky) attempt([&] { return by_wells(); });
-    if (reversible && (sticky || thin()))
-      attempt([&] { return by_modes(inverse_search(analysis_), "inverse iteration"); });
-    if (reversible && !dense)
-      attempt([&] { return by_modes(&lanczos_search(analysis_, 1), "lanczos"); });
+    attempt([&] { return in_wide_floats(0.2); });
+    if (!enough(best_) && has_sticky_states(analysis_)) attempt([&] { return by_wells(); });
+    if (reversible) attempt([&] { return by_modes(); });
     if (!reversible && !dense) attempt([&] { return by_arnoldi(); });
     if (best_.gap.value < 0.01) {
-      if (!sticky) attempt([&] { return by_wells(); });
-      if (reversible)
-        attempt([&] { return by_modes(inverse_search(analysis_), "inverse iteration"); });
+      attempt([&] { return by_wells(); });
       attempt([&] { return by_general_inverse(reversible); });
     }
     if (!dense && n_ <= 2500) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
@@ -77,19 +71,6 @@ class GapFinder {
     }
   }
 
-  /// A state that is hardly ever left, other than the likeliest, makes the gap at least as small.
-  bool has_sticky_states() const {
-    const Sparse<double>& matrix = analysis_.matrix();
-    const Vector<double>& pi = equilibrium(analysis_).pi;
-    for (Index x = 0; x < n_; ++x) {
-      if (matrix.coeff(x, x) > 1 - 1e-6 && pi[x] < 0.5) return true;
-    }
-    return false;
-  }
-
-  /// Paths, cycles and trees are slow to diffuse along, and quick to eliminate.
-  bool thin() const { return n_ > 2000 && analysis_.matrix().nonZeros() <= 3 * Eigen::Index{n_}; }
-
   Gaps in_wide_floats(double seconds) const {
     Gaps found = unknown_gaps();
     wide_chain_roots(analysis_, seconds, [&](const Roots& roots) {
@@ -99,11 +80,11 @@ class GapFinder {
     return found;
   }
 
-  Gaps by_modes(ModeSearch* top, const std::string& method) const {
-    if (top == nullptr || !top->find_first(1)) return unknown_gaps();
-    const Mode& slowest = top->modes().front();
-    const Estimate gap{slowest.rate, slowest.error};
-    return {gap, with_bottom(gap), method};
+  Gaps by_modes() const {
+    const ModeSearch* const top = best_search(analysis_, 1);
+    if (top == nullptr) return unknown_gaps();
+    const Estimate gap{top->modes().front().rate, top->modes().front().error};
+    return {gap, with_bottom(gap), top->method()};
   }
 
   /// The absolute gap of a reversible chain.
@@ -111,11 +92,10 @@ class GapFinder {
     const double rate = to_double(gap);
     if (best_.abs_gap.error == 0 || 1 + chain_operator(analysis_).facts().spectrum_floor >= rate)
       return gap;
-    ModeSearch& bottom = lanczos_search(analysis_, -1);
-    if (bottom.modes().empty() && !bottom.find_below(rate, 1) && bottom.modes().empty())
-      return Estimate::unknown();
-    if (bottom.modes().empty()) return gap;
-    const Mode& other = bottom.modes().front();
+    const ModeSearch* const bottom = best_search(analysis_, -1, rate);
+    if (bottom == nullptr) return Estimate::unknown();
+    if (bottom->modes().empty()) return gap;
+    const Mode& other = bottom->modes().front();
     return {std::min(gap.value, Wide(other.rate)), other.rate + other.error < rate
                                                        ? Wide(other.error)
                                                        : std::max(gap.error, Wide(other.error))};

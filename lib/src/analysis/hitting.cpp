@@ -98,7 +98,8 @@ Hitting hitting(const Analysis& analysis, const HittingOptions& options) {
   if (analysis.size() > small_chain && !analysis.cache().has_stand_ins) {
     if (auto result = solve(analysis, analysis.matrix(), fates)) return *std::move(result);
   }
-  return *solve(analysis, precise_matrix<Wide>(analysis), fates);
+  const WidePrecision precision(WidePrecision::standard);
+  return *solve(analysis, *wide_matrix(analysis), fates);
 }
 
 }  // namespace tmix

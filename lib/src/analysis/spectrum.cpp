@@ -22,7 +22,7 @@ Roots find_roots(const Analysis& analysis, Index count) {
   if (n > dense_block && count < n / 20) {
     if (!equilibrium(analysis).reversible) return chain_roots(analysis, Extreme::real_part, count);
     if (auto roots = slowest_roots(&lanczos_search(analysis, 1), count)) return *roots;
-    if (auto roots = slowest_roots(inverse_search(analysis), count)) return *roots;
+    if (auto roots = slowest_roots(inverse_search(analysis, 1), count)) return *roots;
   }
   const auto accurate = [](const Roots& roots) {
     return std::ranges::all_of(roots, [](const Root& root) { return root.error < 1e-12; });

@@ -113,7 +113,7 @@ const WellChain* well_chain(const Analysis& analysis) {
       return wells->get();
   }
   wells = nullptr;
-  wells = build(analysis, std::make_shared<const Sparse<Wide>>(precise_matrix<Wide>(analysis)));
+  wells = build(analysis, wide_matrix(analysis));
   return wells->get();
 }
 
@@ -143,7 +143,7 @@ ReducedChain reduce(const WellChain& wells, const Wide& scale, const Context& co
   if (start) matrix.row(count) /= Rational(matrix.row(count).sum());
   Analysis analysis(std::make_shared<MatrixSource>(nonzero_entries(matrix)), context);
   analysis.cache().reduced = true;
-  analysis.cache().entry_error += to_double(wells.error);
+
   return {std::move(analysis), std::move(states), start ? std::optional(count) : std::nullopt, step,
           coarse.wait};
 }

@@ -45,7 +45,10 @@ Roots wide_chain_roots(const Analysis& analysis, double seconds,
   for (const Index id : analysis.classes().class_of) ++sizes[id];
   double terms = 0;
   for (const double size : sizes) terms += size * size * size;
-  const bool symmetric = analysis.classes().irreducible() && equilibrium(analysis).reversible;
+  // A chain that is in balance only to the digits it was given with takes the general solver.
+  const bool symmetric = analysis.classes().irreducible() && equilibrium(analysis).reversible &&
+                         4 * terms * seconds_per_term<Wide>() < seconds &&
+                         wide_equilibrium(analysis).imbalance_size < 1e-30;
   terms *= symmetric ? 4 : 60;
 
   Roots roots;

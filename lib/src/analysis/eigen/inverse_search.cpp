@@ -5,23 +5,58 @@
 namespace tmix {
 namespace {
 
+std::unique_ptr<Absorber<double>> ground(const Sparse<double>& matrix, const Analysis& analysis) {
+  Index likeliest = 0;
+  equilibrium(analysis).pi.maxCoeff(&likeliest);
+  std::vector<bool> absorbing(matrix.rows());
+  absorbing[likeliest] = true;
+  auto solver = make_absorber(matrix, absorbing, analysis.context());
+  return isfinite(solver->error(0)) ? std::move(solver) : nullptr;
+}
+
+/// The chain that also changes sides at every step. On functions that are odd between the sides it
+/// acts as −P, so I + P is inverted without subtraction too.
+Sparse<double> double_cover(const Sparse<double>& matrix) {
+  const auto n = static_cast<Index>(matrix.rows());
+  Sparse<double> cover(2 * Eigen::Index{n}, 2 * Eigen::Index{n});
+  cover.reserve(2 * matrix.nonZeros());
+  for (Index x = 0; x < 2 * n; ++x) {
+    cover.startVec(x);
+    for_row(matrix, x % n,
+            [&](Index y, double entry) { cover.insertBack(x, x < n ? y + n : y) = entry; });
+  }
+  cover.finalize();
+  return cover;
+}
+
 class InverseSearch final : public ModeSearch {
  public:
-  InverseSearch(const Analysis& analysis, std::unique_ptr<Absorber<double>> solver)
-      : ModeSearch(analysis, 1),
-        solver_(std::move(solver)),
-        solver_error_(to_double(solver_->error(analysis.cache().entry_error))) {}
+  InverseSearch(const Analysis& analysis, int sign)
+      : ModeSearch(analysis, sign),
+        cover_(sign < 0 ? double_cover(analysis.matrix()) : Sparse<double>()),
+        solver_(ground(sign < 0 ? cover_ : analysis.matrix(), analysis)),
+        entry_error_(analysis.cache().entry_error) {}
+
+  std::string method() const override { return "inverse iteration"; }
 
   bool smooth(Dense<double>& functions) const override {
-    functions = solver_->solve(functions, Direction::backward);
+    functions = solve(functions);
     return true;
   }
 
  private:
+  Dense<double> solve(const Dense<double>& functions) const {
+    if (sign_ > 0) return solver_->solve(functions, Direction::backward);
+    const Eigen::Index n = functions.rows();
+    Dense<double> odd(2 * n, functions.cols());
+    odd << functions, -functions;
+    odd = solver_->solve(odd, Direction::backward);
+    return (odd.topRows(n) - odd.bottomRows(n)) / 2;
+  }
+
   Vector<double> invert(Vector<double> v) const {
     deflate(v);
-    const Dense<double> function = v.cwiseQuotient(root_pi_);
-    v = solver_->solve(function, Direction::backward).col(0).cwiseProduct(root_pi_);
+    v = solve(v.cwiseQuotient(root_pi_)).col(0).cwiseProduct(root_pi_);
     // Twice, since what is removed can be many orders of magnitude above what stays.
     deflate(v);
     deflate(v);
@@ -29,6 +64,7 @@ class InverseSearch final : public ModeSearch {
   }
 
   std::optional<Mode> next(Vector<double> v, double accuracy) const override {
+    if (!solver_) return std::nullopt;
     double scale = 1;
     for (int round = 0; round < 2; ++round) {
       v = invert(v);
@@ -42,30 +78,27 @@ class InverseSearch final : public ModeSearch {
         largest_eigenpair(map, v, {.tolerance = accuracy / 4, .max_products = 600, .subspace = 8});
     if (!pair || pair->value <= 0) return std::nullopt;
     const double rate = 1 / (pair->value * scale);
-    return Mode{rate, rate * (pair->residual + solver_error_), std::move(pair->vector)};
+    const double error = rate * (pair->residual + to_double(solver_->error(entry_error_)));
+    return Mode{rate, error, pair->residual, std::move(pair->vector)};
   }
 
+  Sparse<double> cover_;
   std::unique_ptr<Absorber<double>> solver_;
-  double solver_error_;
+  double entry_error_;
 };
 
 }  // namespace
 
 std::unique_ptr<Absorber<double>> grounded_solver(const Analysis& analysis) {
-  Index likeliest = 0;
-  equilibrium(analysis).pi.maxCoeff(&likeliest);
-  std::vector<bool> absorbing(analysis.size());
-  absorbing[likeliest] = true;
-  auto solver = make_absorber(analysis.matrix(), absorbing, analysis.context());
-  return isfinite(solver->error(0)) ? std::move(solver) : nullptr;
+  return ground(analysis.matrix(), analysis);
 }
 
-ModeSearch* inverse_search(const Analysis& analysis) {
-  auto& search = analysis.cache().inverse;
-  if (!search && analysis.classes().irreducible() && chain_operator(analysis).facts().pi_min > 0) {
-    if (auto solver = grounded_solver(analysis)) {
-      search = std::make_shared<InverseSearch>(analysis, std::move(solver));
-    }
+ModeSearch* inverse_search(const Analysis& analysis, int sign) {
+  auto& search = analysis.cache().inverse.at(sign < 0);
+  const Classes& classes = analysis.classes();
+  if (!search && classes.irreducible() && (sign > 0 || classes.mixes()) &&
+      chain_operator(analysis).facts().pi_min > 0) {
+    search = std::make_shared<InverseSearch>(analysis, sign);
   }
   return search.get();
 }

@@ -12,6 +12,8 @@ class LanczosSearch final : public ModeSearch {
       : ModeSearch(analysis, sign),
         width_(sign > 0 ? 1 - std::min(op_.facts().spectrum_floor, 0.0) : 2) {}
 
+  std::string method() const override { return "lanczos"; }
+
   bool smooth(Dense<double>& functions) const override {
     // Even, so that no mode changes sign.
     const double wanted = 2 * std::ceil(2 / std::min(horizon(), 1.0));
@@ -95,10 +97,34 @@ class LanczosSearch final : public ModeSearch {
       v.normalize();
       const double rate = op_.dirichlet_form(v, sign_);
       const double solver_error = 1.5 * pair->residual * reach;
-      const double rounding = op_.facts().step_error;
-      mode = {rate, solver_error + rounding * (rounding + std::sqrt(rate)) + 1024 * unit * rate, v};
-      if (pass == 1 || solver_error <= 1.5 * accuracy * rate) return mode;
-      tolerance = std::max(accuracy * rate / reach / 2, 8 * unit);
+      mode = {rate, solver_error + rounding(rate), pair->residual, v};
+      // Rounding leaves a residual of about 1e-14, so a second pass cannot help a very slow mode.
+      if (pass == 1 || solver_error <= 1.5 * accuracy * rate || accuracy * rate < 2e-14 * reach)
+        return mode;
+      tolerance = accuracy * rate / reach / 2;
+    }
+  }
+
+  /// The error of a Dirichlet form.
+  double rounding(double rate) const {
+    const double entry = op_.facts().step_error;
+    return entry * (entry + std::sqrt(rate)) + 1024 * unit * rate;
+  }
+
+  /// Kato and Temple's bound, for the modes beyond the horizon and for each mode found.
+  void sharpen() override {
+    if (modes_.size() > 16) return;
+    for (Mode& mode : modes_) {
+      if (mode.error <= ten_digits / 4 * mode.rate || mode.rate >= horizon()) continue;
+      double error = rounding(mode.rate);
+      for (const Mode& other : modes_) {
+        error += std::pow(4 * other.residual, 2) / (horizon() - mode.rate);
+        if (&other == &mode) continue;
+        const double both = op_.dirichlet_form(mode.vector + other.vector, sign_);
+        const double coupling = std::abs(both - mode.rate - other.rate) / 2 + rounding(both);
+        error += std::min(coupling, 2 * coupling * coupling / std::abs(mode.rate - other.rate));
+      }
+      mode.error = std::min(mode.error, error);
     }
   }
 
@@ -109,7 +135,7 @@ class LanczosSearch final : public ModeSearch {
 }  // namespace
 
 ModeSearch& lanczos_search(const Analysis& analysis, int sign) {
-  auto& search = sign > 0 ? analysis.cache().top : analysis.cache().bottom;
+  auto& search = analysis.cache().lanczos.at(sign < 0);
   if (!search) search = std::make_shared<LanczosSearch>(analysis, sign);
   return *search;
 }

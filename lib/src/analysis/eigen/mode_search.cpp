@@ -2,6 +2,7 @@
 
 #include "analysis/cache.hpp"
 #include "analysis/eigen/krylov.hpp"
+#include "tmix/base/error.hpp"
 
 namespace tmix {
 
@@ -56,7 +57,56 @@ bool ModeSearch::find_below(double rate, std::size_t most) {
     if (horizon_ >= rate) break;
     if (modes_.size() >= most || !add_next(std::move(glimpse->vector))) return false;
   }
+  sharpen();
   return true;
+}
+
+bool has_sticky_states(const Analysis& analysis) {
+  const Vector<double>& pi = equilibrium(analysis).pi;
+  for (Index x = 0; x < analysis.size(); ++x) {
+    if (pi[x] < 0.5 && analysis.matrix().coeff(x, x) > 1 - 1e-7) return true;
+  }
+  return false;
+}
+
+ModeSearch* best_search(const Analysis& analysis, int sign, double ceiling) {
+  ModeSearch* best = nullptr;
+  const auto suffices = [&](ModeSearch* search) {
+    if (search == nullptr) return false;
+    if (search->modes().empty() &&
+        !(isfinite(ceiling) ? search->find_below(ceiling, 1) : search->find_first(1)) &&
+        search->modes().empty()) {
+      return false;
+    }
+    if (search->modes().empty()) {
+      best = search;
+      return true;
+    }
+    const auto known = [&] {
+      return search->modes()[0].error <= ten_digits * search->modes()[0].rate;
+    };
+    // Once the next mode is known to be far off, the error is of second order.
+    if (const double rate = search->modes()[0].rate; !known() && rate > 1e-9)
+      search->find_below(2 * rate + 1e-5, 12);
+    if (best == nullptr || search->modes()[0].error < best->modes()[0].error) best = search;
+    return known();
+  };
+  const auto by_inverse = [&] {
+    try {
+      return suffices(inverse_search(analysis, sign));
+    } catch (const LimitError&) {
+      return false;
+    }
+  };
+  // Paths, cycles and trees are slow to diffuse along, and quick to eliminate.
+  const bool thin =
+      analysis.size() > 1000 && analysis.matrix().nonZeros() <= 3 * Eigen::Index{analysis.size()};
+  const bool inverse_first =
+      (sign > 0 && has_sticky_states(analysis)) || (thin && (sign > 0 || ceiling < 1e-3));
+  if (inverse_first && by_inverse()) return best;
+  if (suffices(&lanczos_search(analysis, sign))) return best;
+  if (!inverse_first) by_inverse();
+  return best;
 }
 
 }  // namespace tmix

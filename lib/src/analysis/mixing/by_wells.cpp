@@ -25,10 +25,9 @@ void search_by_wells(Search& search) {
       return;
     }
     // The wells overlap, and the chain lags behind the one between them, each by about wait/t.
-    const Wide blur = 100 * reduced.wait / t;
+    const Wide blur = 100 * reduced.wait / t + 8 * wells->error;
     if (blur > 1e-3) return;
-    const Search early = blur < 1e-13 ? rough : bracket(blur),
-                 late = blur < 1e-13 ? rough : bracket(-blur);
+    const Search early = bracket(blur), late = bracket(-blur);
     if (early.low > 1) {
       search.found_far(
           floor_integer(Wide(Integer(early.low - 1)) * reduced.step * (1 - blur - 1e-15)),

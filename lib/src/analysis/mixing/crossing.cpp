@@ -46,9 +46,12 @@ Crossings::Crossings(Search& search)
   rate_ = known && known->abs_gap.digits() > 1 ? to_double(known->abs_gap) : 0;
   const double eps = to_double(search.eps);
   // One step changes the distance by about ε × rate, and this rarely leaves a step undecided.
-  if (is_variation(search.distance) || search.distance == Distance::l2) {
-    accuracy_.jump_error = std::min(eps, 1.0) * rate_ * 1e-3;
-  }
+  accuracy_.jump_error = std::min(eps, 1.0) * rate_ * 1e-3;
+  // The other distances are more sensitive to errors where the law is small.
+  if (search.distance == Distance::kl) accuracy_.jump_error /= 100;
+  if (search.distance == Distance::separation)
+    accuracy_.jump_error *= std::sqrt(op_.facts().pi_min);
+  if (search.distance == Distance::hellinger) accuracy_.jump_error = 0;
   decay_ = op_.facts().reversible && rate_ > 0 ? rate_ - to_double(known->abs_gap.error) : 0;
   if (eps * rate_ < 1e-8 && eps < 1e-3) accuracy_.decay = decay_;
   if (accuracy_.decay > 0) accuracy_.jump_error = std::min(accuracy_.jump_error / eps, 1e-6) * 1e-2;
@@ -147,7 +150,7 @@ void Crossings::conclude(const std::string& method) {
 
 std::vector<Index> Crossings::likely_starts() const {
   std::vector<Index> starts = op_.facts().likely_starts;
-  const auto& top = search_.analysis.cache().top;
+  const auto& top = search_.analysis.cache().lanczos.front();
   if (top && !top->modes().empty()) {
     // The eigenvector is noise at states rarer than this.
     const Vector<double> mode =

@@ -108,25 +108,28 @@ std::optional<Modes<double>> slow_modes(const Analysis& analysis, double t, doub
   // Past this many, other methods are faster; those of a very slow chain are not.
   const auto most = static_cast<std::size_t>(std::clamp(std::sqrt(t) / 6, 6.0, 300.0));
 
-  const auto with = [&](ModeSearch* top) -> std::optional<Modes<double>> {
-    if (top == nullptr || !top->find_below(cut, most)) return std::nullopt;
-    Modes<double>::Pairs pairs{};
-    pairs.horizon = std::min(top->horizon(), 1 + facts.spectrum_floor);
-    if (!add_modes(analysis, *top, t, accuracy, pairs)) return std::nullopt;
-    if (1 + facts.spectrum_floor < cut) {
-      ModeSearch& bottom = lanczos_search(analysis, -1);
-      if (!bottom.find_below(cut, most) || !add_modes(analysis, bottom, t, accuracy, pairs))
-        return std::nullopt;
-      pairs.horizon = std::min(top->horizon(), bottom.horizon());
+  Modes<double>::Pairs pairs{};
+  pairs.horizon = 2;
+  for (const int sign : {1, -1}) {
+    if (sign < 0 && 1 + facts.spectrum_floor >= cut) {
+      pairs.horizon = std::min(pairs.horizon, 1 + facts.spectrum_floor);
+      break;
     }
-    if (pairs.signs.empty()) return std::nullopt;
-    return Modes<double>(std::move(pairs), facts.pi, facts.pi_error, facts.pi_min);
-  };
-  if (gaps(analysis).method == "lanczos") {
-    if (auto modes = with(&lanczos_search(analysis, 1))) return modes;
-    if (t < 1e5) return std::nullopt;
+    const auto suffices = [&](ModeSearch* search) {
+      if (search == nullptr || !search->find_below(cut, most) ||
+          !add_modes(analysis, *search, t, accuracy, pairs))
+        return false;
+      pairs.horizon = std::min(pairs.horizon, search->horizon());
+      return true;
+    };
+    ModeSearch* const first = best_search(analysis, sign, cut);
+    if (suffices(first)) continue;
+    if (t < 1e5 || first != &lanczos_search(analysis, sign) ||
+        !suffices(inverse_search(analysis, sign)))
+      return std::nullopt;
   }
-  return with(inverse_search(analysis));
+  if (pairs.signs.empty()) return std::nullopt;
+  return Modes<double>(std::move(pairs), facts.pi, facts.pi_error, facts.pi_min);
 }
 
 std::optional<Modes<Wide>> all_modes(const Analysis& analysis) {

@@ -176,7 +176,11 @@ std::vector<Estimate> measure(const Laws<S>& laws, const Reference<S>& reference
     if constexpr (!is_exact<S>)
       return distance == Distance::kl ? measurement.kl() : measurement.hellinger();
   }
-  return std::vector(laws.values.cols(), Estimate::unknown());
+  std::vector<Estimate> distances = measurement.l1();
+  for (Estimate& d : distances) {
+    if (d.exact != 0) d = Estimate::unknown();
+  }
+  return distances;
 }
 
 Verdict judge(const Estimate& distance, const Rational& eps) {

@@ -49,7 +49,7 @@ struct Reference {
 };
 
 /// The distance of each law from π, with a bound on its error. In fractions, kl and hellinger are
-/// not available, and l2 is exact only where it is rational.
+/// known only where they are 0, and l2 is exact only where it is rational.
 template <class S>
 std::vector<Estimate> measure(const Laws<S>& laws, const Reference<S>& reference,
                               Distance distance);

@@ -1,165 +1,124 @@
-#include <Eigen/IterativeLinearSolvers>
-
 #include "analysis/solvers/absorber.hpp"
-#include "tmix/base/error.hpp"
+#include "analysis/solvers/jump_system.hpp"
 #include "tmix/base/parallel.hpp"
 
 namespace tmix {
 namespace {
 
-/// Iteration stops when the error left, relative to each entry, is estimated to be below this.
-constexpr double tolerance = 1e-14;
+double log2_of(const Wide& value) {
+  long exponent = 0;
+  const double mantissa = mpfr_get_d_2exp(&exponent, value.get(), MPFR_RNDN);
+  return std::log2(mantissa) + static_cast<double>(exponent);
+}
 
-/// The chance of leaving each state. A rounding here acts as a leak at every step, so the sums are
-/// also kept in extended precision.
-template <class S>
-struct Escapes {
-  explicit Escapes(const Sparse<S>& matrix) : rounded(matrix.rows()), extended(matrix.rows()) {
-    for (Index x = 0; x < matrix.rows(); ++x) {
-      for_row(matrix, x, [&](Index y, const S& entry) {
-        if (y != x) extended[x] += entry;
-      });
-      rounded[x] = S(extended[x]);
-    }
-  }
-
-  Vector<S> rounded;
-  std::vector<std::conditional_t<is_double<S>, long double, S>> extended;
-};
-
-/// escape ∘ x = b + jumps · x on the free states, where the jumps are the moves among them.
-template <class S>
-class JumpSystem {
+/// A JumpSystem beyond the range of doubles, for b ≥ 0. Each x is divided by a power of 2 close to
+/// the weight of its likeliest path, which leaves a system that doubles can hold.
+class WideJumpSystem {
  public:
-  /// `moves` is P, or its transpose for the forward direction.
-  JumpSystem(const Sparse<S>& moves, const Escapes<S>& escapes, const std::vector<bool>& absorbing,
-             const Context& context)
-      : jumps_(moves), escapes_(escapes), absorbing_(absorbing), context_(context) {
-    jumps_.prune([&](Index x, Index y, const S& /*entry*/) {
-      return x != y && !absorbing[x] && !absorbing[y];
+  WideJumpSystem(const Sparse<Wide>& jumps, std::vector<Wide> escape)
+      : escape_(std::move(escape)),
+        mantissas_(map_entries<double>(jumps, [](const Wide&) { return 0.0; })),
+        exponents_(jumps.nonZeros()),
+        logs_(jumps.nonZeros()) {
+    for_entries([&](Index x, Index k) {
+      const Wide share = jumps.valuePtr()[k] / escape_[x];
+      mantissas_.valuePtr()[k] = mpfr_get_d_2exp(&exponents_[k], share.get(), MPFR_RNDN);
+      logs_[k] = log2_of(share);
     });
   }
 
-  Vector<S> solve(Vector<S> b) const {
-    for (Index x = 0; x < b.size(); ++x) {
-      if (absorbing_[x]) b[x] = 0;
+  Vector<Wide> solve(Vector<Wide> b, const Context& context) const {
+    const auto n = static_cast<Index>(b.size());
+    const Index* const columns = mantissas_.innerIndexPtr();
+    Vector<double> level(n);
+    for (Index x = 0; x < n; ++x) level[x] = log2_of(b[x] /= escape_[x]);
+    for (bool rising = true; std::exchange(rising, false);) {
+      context.check();
+      for_entries([&](Index x, Index k) {
+        const double through = logs_[k] + level[columns[k]];
+        rising |= through > level[x] + 0.5;
+        level[x] = std::max(level[x], through);
+      });
     }
-    Vector<S> x = Vector<S>::Zero(b.size());
-    if (relax(b, x)) return x;
-    if constexpr (is_double<S>) {
-      if (refine(b, x)) return x;
-    }
-    throw ConvergenceError(
-        "the chain has too many states to eliminate, and iteration on it does not converge");
+    const auto exponent = [&](Index x) { return isfinite(level[x]) ? std::lround(level[x]) : 0; };
+    JumpSystem scaled{mantissas_, std::vector<long double>(n, 1)};
+    for_entries([&](Index x, Index k) {
+      const long shift = exponents_[k] + exponent(columns[k]) - exponent(x);
+      double& entry = scaled.jumps.valuePtr()[k];
+      entry = isfinite(level[columns[k]]) && shift > -500
+                  ? std::ldexp(entry, static_cast<int>(shift))
+                  : 0;
+    });
+    Vector<double> rounded(n);
+    for (Index x = 0; x < n; ++x) rounded[x] = to_double(ldexp(b[x], -exponent(x)));
+    rounded = scaled.solve(rounded, context);
+    for (Index x = 0; x < n; ++x) b[x] = ldexp(rounded[x], exponent(x));
+    return b;
   }
 
  private:
-  /// One Gauss–Seidel sweep, which returns the largest change relative to the terms that made it.
-  S sweep(const Vector<S>& b, Vector<S>& x, bool upward) const {
-    S change = 0, term = 0;
-    for (Index i = 0; i < b.size(); ++i) {
-      const auto row = static_cast<Index>(upward ? i : b.size() - 1 - i);
-      if (absorbing_[row]) continue;
-      S sum = b[row], size = abs(sum);
-      for_row(jumps_, row, [&](Index y, const S& entry) {
-        term = entry;
-        sum += term *= x[y];
-        if constexpr (is_double<S>) size += abs(term);
-      });
-      // Wide floats only ever solve for b ≥ 0.
-      if constexpr (!is_double<S>) size = sum;
-      sum /= escape_[row];
-      const S moved = abs(sum - x[row]) * escape_[row];
-      if (moved > change * size) change = moved / size;
-      x[row] = sum;
+  void for_entries(const auto& visit) const {
+    const Index* const offsets = mantissas_.outerIndexPtr();
+    for (Index x = 0; x < mantissas_.rows(); ++x) {
+      for (Index k = offsets[x]; k < offsets[x + 1]; ++k) visit(x, k);
     }
-    return change;
   }
 
-  /// False if it is converging too slowly to be worth going on.
-  bool relax(const Vector<S>& b, Vector<S>& x) const {
-    constexpr int patience = is_double<S> ? 3000 : 100'000, stride = 4;
-    double before = 1;
-    for (int sweeps = stride; sweeps <= patience; sweeps += stride) {
-      context_.report("relaxing");
-      double change = 0;
-      for (int i = 0; i < stride; ++i) change = to_double(sweep(b, x, i % 2 == 0));
-      if (change <= 4 * unit) return true;
-      const double rate = std::min(1.0, std::pow(change / before, 1.0 / stride));
-      if (change < tolerance * (1 - rate)) return true;
-      const bool settled = sweeps >= 64 && change > 1e-13;
-      if (is_double<S> && settled && change * std::pow(rate, 600) > tolerance) return false;
-      before = change;
-    }
-    return false;
-  }
-
-  /// Corrects x by Krylov solves for residuals taken in extended precision. Each system is scaled
-  /// by the x found so far, so that its small entries converge too.
-  bool refine(const Vector<double>& b, Vector<double>& x) const {
-    const auto n = static_cast<Index>(b.size());
-    double floor = 1;
-    for (int round = 0; round < 40; ++round, floor *= 1e-7) {
-      context_.report("solving");
-      const Vector<double> scale = x.cwiseAbs().cwiseMax(floor * x.cwiseAbs().maxCoeff());
-      Sparse<double> system = jumps_, identity(n, n);
-      Vector<double> residual = Vector<double>::Zero(n);
-      for (Index row = 0; row < n; ++row) {
-        if (absorbing_[row]) continue;
-        long double sum = b[row] - escapes_.extended[row] * x[row];
-        for (Sparse<double>::InnerIterator it(system, row); it; ++it) {
-          sum += static_cast<long double>(it.value()) * x[it.col()];
-          it.valueRef() *= scale[it.col()] / scale[row] / escape_[row];
-        }
-        residual[row] = static_cast<double>(sum) / scale[row] / escape_[row];
-      }
-      identity.setIdentity();
-      system = identity - system;
-      Eigen::BiCGSTAB<Sparse<double>, Eigen::IdentityPreconditioner> solver(system);
-      const Vector<double> step =
-          solver.setTolerance(1e-9).setMaxIterations(20'000).solve(residual);
-      if (!step.allFinite() || !(solver.error() < 1e-3)) return false;
-      x += step.cwiseProduct(scale);
-      const auto left = step.cwiseProduct(scale).array().abs() - 20 * tolerance * x.array().abs();
-      if (left.maxCoeff() <= 0) return true;
-    }
-    return false;
-  }
-
-  Sparse<S> jumps_;
-  const Escapes<S>& escapes_;
-  const Vector<S>& escape_ = escapes_.rounded;
-  const std::vector<bool>& absorbing_;
-  const Context& context_;
+  std::vector<Wide> escape_;
+  Sparse<double> mantissas_;
+  std::vector<long> exponents_;
+  std::vector<double> logs_;
 };
 
 template <class S>
 class Iteration final : public Absorber<S> {
+  using System = std::conditional_t<is_double<S>, JumpSystem, WideJumpSystem>;
+
  public:
   Iteration(const Sparse<S>& matrix, std::vector<bool> absorbing, const Context& context)
-      : matrix_(matrix), absorbing_(std::move(absorbing)), context_(context), escapes_(matrix) {}
+      : matrix_(matrix), absorbing_(std::move(absorbing)), context_(context) {}
 
   Dense<S> solve(const Dense<S>& b, Direction direction) const override {
-    const bool forward = direction == Direction::forward;
-    auto& system = forward ? forward_ : backward_;
-    if (!system) {
-      system.emplace(forward ? Sparse<S>(matrix_.transpose()) : matrix_, escapes_, absorbing_,
-                     context_);
-    }
+    const System& equations = system(direction);
     Dense<S> x(b.rows(), b.cols());
-    parallel_for(b.cols(), [&](std::int64_t j) { x.col(j) = system->solve(b.col(j)); });
+    parallel_for(b.cols(), [&](std::int64_t j) {
+      Vector<S> column = b.col(j);
+      for (Index state = 0; state < b.rows(); ++state) {
+        if (absorbing_[state]) column[state] = 0;
+      }
+      x.col(j) = equations.solve(std::move(column), context_);
+    });
     return x;
   }
 
-  Wide error(const Wide& entry_error) const override { return 64 * entry_error + 40 * tolerance; }
+  Wide error(const Wide& entry_error) const override {
+    return 64 * entry_error + 40 * JumpSystem::tolerance;
+  }
   std::string method() const override { return "iteration"; }
 
  private:
+  const System& system(Direction direction) const {
+    const bool forward = direction == Direction::forward;
+    std::optional<System>& known = systems_.at(forward);
+    if (known) return *known;
+    std::vector<std::conditional_t<is_double<S>, long double, S>> escape(matrix_.rows());
+    for (Index x = 0; x < matrix_.rows(); ++x) {
+      for_row(matrix_, x, [&](Index y, const S& entry) {
+        if (y != x) escape[x] += entry;
+      });
+      if (absorbing_[x]) escape[x] = 1;
+    }
+    Sparse<S> jumps = forward ? Sparse<S>(matrix_.transpose()) : matrix_;
+    jumps.prune([&](Index x, Index y, const S& /*entry*/) {
+      return x != y && !absorbing_[x] && !absorbing_[y];
+    });
+    return known.emplace(System{jumps, std::move(escape)});
+  }
+
   const Sparse<S>& matrix_;
   std::vector<bool> absorbing_;
   const Context& context_;
-  Escapes<S> escapes_;
-  mutable std::optional<JumpSystem<S>> backward_, forward_;
+  mutable std::array<std::optional<System>, 2> systems_;
 };
 
 }  // namespace

@@ -133,9 +133,8 @@ std::unique_ptr<Absorber<S>> make_absorber(const Sparse<S>& matrix,
                                            const Context& context) {
   if constexpr (!is_exact<S>) {
     // Iteration takes a few thousand products, and elimination never fails to converge.
-    const double sweep_seconds =
-        static_cast<double>(matrix.nonZeros()) * (is_double<S> ? 2e-9 : 5e-8);
-    if (auto direct = eliminate(matrix, absorbing, 1 + 5000 * sweep_seconds, context))
+    const double sweep_seconds = static_cast<double>(matrix.nonZeros()) * 2e-9;
+    if (auto direct = eliminate(matrix, absorbing, 5 + 10'000 * sweep_seconds, context))
       return direct;
     std::vector<Index> wells = find_wells(matrix).states;
     std::erase_if(wells, [&](Index well) { return absorbing[well]; });
