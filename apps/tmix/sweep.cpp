@@ -11,6 +11,7 @@ namespace {
 constexpr double max_chains = 1e9;
 
 std::string phrase(const std::string& key, const std::string& value) {
+  if (value == "-") return "standard input";
   return key == "graph" || key == "dynamics" || key == "file" || key == "points"
              ? value
              : key + " = " + value;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "io/entries.hpp"
 #include "tmix/analysis/matrix_source.hpp"
@@ -154,25 +155,27 @@ class Rows {
     return shares;
   }
 
+  /// An entry listed twice leaves a stored zero, which MatrixSource drops.
   template <class S>
   Sparse<S> assemble(const auto& shares_of) const {
     Sparse<S> matrix(size(), size());
-    matrix.reserve(std::ssize(values_));
-    std::vector<S> shares;
-    for (Index row = 0; row < size(); ++row) {
-      matrix.startVec(row);
-      shares.clear();
-      shares_of(row, shares);
-      const auto links = links_of(row);
-      for (std::size_t k = 0; k < links.size(); ++k) {
-        if (k + 1 < links.size() && links[k + 1].to == links[k].to) {
-          shares[k + 1] += shares[k];
-        } else if (shares[k] != 0) {
-          matrix.insertBack(row, links[k].to) = shares[k];
+    matrix.resizeNonZeros(std::ssize(values_));
+    std::ranges::copy(starts_, matrix.outerIndexPtr());
+    parallel_chunks(size(), 64, [&](Index first, Index last) {
+      std::vector<S> shares;
+      for (Index row = first; row < last; ++row) {
+        shares.clear();
+        shares_of(row, shares);
+        const auto links = links_of(row);
+        for (std::size_t k = 0; k < links.size(); ++k) {
+          if (k + 1 < links.size() && links[k + 1].to == links[k].to) {
+            shares[k + 1] += std::exchange(shares[k], 0);
+          }
+          matrix.innerIndexPtr()[starts_[row] + k] = links[k].to;
+          matrix.valuePtr()[starts_[row] + k] = std::move(shares[k]);
         }
       }
-    }
-    matrix.finalize();
+    });
     return matrix;
   }
 
