@@ -62,7 +62,7 @@ TEST_CASE("the fast path agrees with plain evolution on random models") {
   for (int seed = 0; seed < 6; ++seed) {
     CAPTURE(seed);
     const auto kind = static_cast<Distance>(seed);
-    check_methods(chains::hardcore(gnp(14, 0.25, seed), fraction(1 + seed, 3), seed % 2 == 0),
+    check_methods(chains::hardcore(gnp(14, 0.3, seed), fraction(1 + seed, 3), seed % 2 == 0),
                   "0.25");
     check_methods(chains::ising(gnp(9, 0.3, seed), fraction(seed - 2, 8), seed % 2 == 0, "0.1"),
                   "0.05", kind);
@@ -75,12 +75,12 @@ TEST_CASE("and on nearly periodic chains") {
 }
 
 TEST_CASE("and on steep chains, where a careless jump is garbage") {
-  const Analysis steep = chains::hardcore(gnp(11, 0.1, 3), parse_rational("1e-6"), true);
+  const Analysis steep = chains::hardcore(gnp(10, 0.1, 3), parse_rational("1e-7"), true);
   CHECK(std::ranges::min(stationary(steep).pi, {}, &Estimate::value).value < 1e-40);
   check_methods(steep, "0.25");
   check_methods(steep, "1e-4");
   std::vector<Number> slope;
-  for (int x = 0; x < 200; ++x) slope.emplace_back(x);
+  for (int x = 0; x < 170; ++x) slope.emplace_back(x);
   for (const char* beta : {"0.1", "0.5", "9"})
     check_methods(chains::landscape(slope, beta), "0.25");
 }

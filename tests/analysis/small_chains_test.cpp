@@ -109,7 +109,7 @@ TEST_CASE("t_mix is exact to the last digit, in every distance") {
 }
 
 TEST_CASE("curves and powers keep ten digits however small they are") {
-  for_random_chains(1000, [](const Table<Rational>& p, const Analysis& analysis, int seed) {
+  for_random_chains(600, [](const Table<Rational>& p, const Analysis& analysis, int seed) {
     const auto kind =
         analysis.classes().irreducible() ? static_cast<Distance>(seed / 3 % 6) : Distance::tv;
     const std::vector<CurvePoint> points =

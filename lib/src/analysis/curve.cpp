@@ -15,8 +15,8 @@
 namespace tmix {
 namespace {
 
-/// Roughly how long a method may take if it only adds digits.
-constexpr double refinement_seconds = 30;
+/// Roughly how long a method may take for a ninth digit, and for more than that.
+constexpr double refinement_seconds = 30, polish_seconds = 0.05;
 
 /// The largest of the distances added.
 struct Maximum {
@@ -36,7 +36,7 @@ struct Maximum {
   }
 };
 
-/// Applies one method after another to the times that do not yet have ten digits.
+/// Applies one method after another to the times that do not yet have enough digits.
 class CurveFinder {
  public:
   CurveFinder(const Analysis& analysis, Distance distance, std::optional<Index> start,
@@ -65,12 +65,20 @@ class CurveFinder {
   void find() {
     if (n_ > small_chain) find_large();
     if (n_ <= small_chain) by_powers<double>();
-    if (n_ <= small_chain && affordable<double>(1)) by_powers<double>(true);
-    for (long bits = WidePrecision::standard; !pending().empty(); bits *= 2) {
+    if (n_ <= small_chain && affordable<double>()) by_powers<double>(true);
+    refine();
+    wanted_ = 2e-13;
+    seconds_ = polish_seconds;
+    refine();
+  }
+
+ private:
+  void refine() {
+    for (long bits = WidePrecision::standard; bits < 20'000; bits *= 2) {
       const WidePrecision precision(bits);
-      if (!affordable<Wide>(1) || bits > 20'000) break;
-      by_powers<Wide>(pending().size() < 8 && n_ <= small_chain);
-      if (bits != 2 * WidePrecision::standard || !affordable<Rational>(1)) continue;
+      if (!affordable<Wide>()) break;
+      by_powers<Wide>(pending().size() < 8 && n_ <= 16);
+      if (bits != 2 * WidePrecision::standard || !affordable<Rational>()) continue;
       try {
         by_powers<Rational>();  // No float can show that a distance is exactly 0.
       } catch (const IrrationalError&) {
@@ -78,22 +86,20 @@ class CurveFinder {
     }
   }
 
- private:
   double columns() const { return static_cast<double>(starts_.size()); }
 
   std::vector<Integer> pending() const {
     std::vector<Integer> times;
     for (const auto& [t, point] : points_) {
-      if (!within(point.distance, n_ <= small_chain ? 2e-12 : ten_digits)) times.push_back(t);
+      if (!within(point.distance, wanted_)) times.push_back(t);
     }
     return times;
   }
 
   template <class S>
-  bool affordable(double share) const {
+  bool affordable() const {
     const std::vector<Integer> times = pending();
-    return !times.empty() &&
-           seconds_to_advance<S>(analysis_, columns(), times.back()) < share * refinement_seconds;
+    return !times.empty() && seconds_to_advance<S>(analysis_, columns(), times.back()) < seconds_;
   }
 
   void offer(const Integer& t, const Maximum& maximum) {
@@ -125,10 +131,10 @@ class CurveFinder {
           "following {} states for {:.3g} steps would take months; that is beyond the limit", n_,
           t));
     }
-    if (evolving <= squaring) by_evolution();
+    if (evolving <= squaring) by_evolutions();
     if (evolving > squaring || squaring < refinement_seconds) by_powers<double>();
     if (squaring * 4 < refinement_seconds) by_powers<double>(true);
-    if (evolving > squaring && evolving < refinement_seconds) by_evolution();
+    if (evolving > squaring && evolving < refinement_seconds) by_evolutions();
   }
 
   /// With `afresh`, each time is reached from 0 by dense powers.
@@ -153,14 +159,24 @@ class CurveFinder {
     for (std::size_t i = 0; i < times.size(); ++i) offer(times[i], maxima[i]);
   }
 
-  void by_evolution() {
+  /// Differences from π keep tiny distances, but bound the errors of separation, KL and Hellinger
+  /// less well than laws do.
+  void by_evolutions() {
+    if (chain_operator(analysis_).facts().reversible && !is_variation(distance_) &&
+        distance_ != Distance::l2)
+      by_evolution(false);
+    by_evolution(true);
+  }
+
+  void by_evolution(bool differences) {
     const std::vector<Integer> times = pending();
     if (times.empty() || !times.back().fits_slong_p()) return;
     const Operator& op = chain_operator(analysis_);
     Accuracy accuracy;
-    if (op.facts().reversible && analysis_.classes().mixes()) {
+    if (differences && op.facts().reversible && analysis_.classes().mixes()) {
       const Estimate& gap = gaps(analysis_).abs_gap;
-      accuracy.decay = std::max(0.0, to_double(gap.value - gap.error));
+      if (gap.value * Wide(times.back()) > 2)
+        accuracy.decay = std::max(0.0, to_double(gap.value - gap.error));
       if (times.back() > 2000 && (is_variation(distance_) || distance_ == Distance::l2))
         accuracy.jump_error = 1e-11;
     }
@@ -238,6 +254,8 @@ class CurveFinder {
   Distance distance_;
   std::optional<Index> start_;
   Index n_;
+  double wanted_ = 10 * ten_digits;
+  double seconds_ = refinement_seconds;
   std::vector<Index> starts_;
   std::map<Integer, CurvePoint> points_;
 };

@@ -42,7 +42,7 @@ class GapFinder {
     const bool dense = n_ <= (reversible ? 100 : dense_block);
     if (dense) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
     attempt([&] { return in_wide_floats(0.2); });
-    if (!enough(best_) && has_sticky_states(analysis_)) attempt([&] { return by_wells(); });
+    if (!enough(best_) && least_escape(analysis_) < 1e-5) attempt([&] { return by_wells(); });
     if (reversible) attempt([&] { return by_modes(); });
     if (!reversible && !dense) attempt([&] { return by_arnoldi(); });
     if (best_.gap.value < 0.01) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/balls.hpp"
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/powers.hpp"
 #include "analysis/mixing/search.hpp"
@@ -40,6 +41,7 @@ class Planner {
     if (search_.settled()) return;
     try {
       method(search_);
+
     } catch (const LimitError&) {
       obstacle_ = std::current_exception();
     }
@@ -208,6 +210,18 @@ std::optional<MixingTime> never_mixes(const Analysis& analysis, const MixingOpti
   return result;
 }
 
+/// A bound that costs one pass over P: the chain is far until it can have reached most of π.
+void bound_by_reach(Search& search) {
+  const auto& law = search.analysis.cache().law;
+  if (!law || !is_variation(search.distance)) return;
+  Index rarest = 0;
+  law->pi.minCoeff(&rarest);
+  const Index from = search.start.value_or(rarest);
+  for (long t = 0; const double mass : ball_totals(search.analysis.matrix(), from, law->pi)) {
+    if (2 * (1 - mass) > norm_limit(search) + 1e-6) search.found_far(t++, from);
+  }
+}
+
 /// Whether no law is further than ε from π.
 bool always_within(const MixingOptions& options) {
   if (options.distance == Distance::l2 || options.distance == Distance::kl) return false;
@@ -233,6 +247,7 @@ MixingTime mixing_time(const Analysis& analysis, const MixingOptions& options) {
     if (always_within(options)) search.found_mixed(0, "classes");
     if (!search.settled()) Planner(search, options.all_starts).run();
   } catch (const Interrupted& interruption) {
+    if (search.low == 0) bound_by_reach(search);
     result.interrupted = !search.settled();
     result.reason = interruption.what();
   }

@@ -2,11 +2,26 @@
 
 #include <fmt/core.h>
 
+#include "analysis/balls.hpp"
 #include "analysis/mixing/powers.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
 namespace {
+
+/// Refuses at once a power whose rows, judging by the middle one, are too long to store.
+template <class S>
+void require_room(const Analysis& analysis, const Integer& t) {
+  const auto sizes =
+      ball_totals(analysis.matrix(), analysis.size() / 2, Vector<double>::Ones(analysis.size()));
+  const double row = t < sizes.size() ? sizes[t.get_ui()] : sizes.back();
+  const double entries = row * analysis.size();
+  const std::string what = fmt::format("this power of P on {} states, with about {:.2g} entries,",
+                                       analysis.size(), entries);
+  if (entries > std::numeric_limits<Index>::max())
+    throw LimitError(what + " is beyond the limit of 2^31");
+  analysis.context().require_memory(2 * entries * (scalar_bytes<S>() + sizeof(Index)), what);
+}
 
 /// While it stays sparse, Pᵗ is cheaper as a sparse product, and has exactly the right pattern.
 template <class S>
@@ -44,6 +59,7 @@ Sparse<S> power(const Analysis& analysis, const Integer& t) {
         fmt::format("fractions for {} states over {} steps are beyond the limit of about an hour",
                     n, t.get_str()));
   }
+  if (t > 1) require_room<S>(analysis, t);
   Sparse<S> matrix;
   if constexpr (is_double<S>) {
     matrix = analysis.matrix();

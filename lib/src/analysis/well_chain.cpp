@@ -71,9 +71,11 @@ std::shared_ptr<const WellChain> build(const Analysis& analysis,
   if (count < 2 || count > max_wells || !wells.aperiodic) return nullptr;
   std::vector<bool> is_well(analysis.size());
   for (const Index well : wells.states) is_well[well] = true;
-  std::shared_ptr<const Absorber<S>> to_wells = eliminate(matrix, is_well, 0.5, context);
+  // Iteration takes about a hundred sweeps for each well.
+  const double sweeps_seconds = 0.01 + 2e-7 * static_cast<double>(matrix.nonZeros() * (count + 2));
+  std::shared_ptr<const Absorber<S>> to_wells = eliminate(matrix, is_well, sweeps_seconds, context);
   if (!to_wells) to_wells = iterate(matrix, is_well, context);
-  const Trace<S> trace =
+  const TraceChain<S> trace =
       trace_chain(matrix, wells.states, std::vector<bool>(analysis.size()), *to_wells);
 
   auto chain = std::make_shared<WellChain>(

@@ -30,7 +30,7 @@ template <class S>
 double seconds_per_term() {
   if constexpr (is_double<S>) return 4e-11;
   const double limbs = static_cast<double>(WidePrecision::bits()) / 64;
-  return 2e-8 + 6e-10 * std::pow(limbs, 1.8);
+  return 3e-8 + 6e-10 * std::pow(limbs, 1.8);
 }
 
 }  // namespace tmix

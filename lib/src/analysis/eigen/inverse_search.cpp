@@ -74,8 +74,13 @@ class InverseSearch final : public ModeSearch {
     const LinearMap map = [&](const Vector<double>& u) -> Vector<double> {
       return invert(u) / scale;
     };
+    const double tolerance = std::min(accuracy / 4, 1e-4);
     auto pair =
-        largest_eigenpair(map, v, {.tolerance = accuracy / 4, .max_products = 600, .subspace = 8});
+        largest_eigenpair(map, v, {.tolerance = tolerance, .max_products = 24, .subspace = 8});
+    if (!pair)
+      pair =
+          largest_eigenpair(map, v, {.tolerance = tolerance, .max_products = 600, .subspace = 36});
+
     if (!pair || pair->value <= 0) return std::nullopt;
     const double rate = 1 / (pair->value * scale);
     const double error = rate * (pair->residual + to_double(solver_->error(entry_error_)));

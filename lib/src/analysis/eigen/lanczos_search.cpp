@@ -86,11 +86,16 @@ class LanczosSearch final : public ModeSearch {
     // The change in rate that changes the filter by its own size, at most, between rate 0 and the
     // cut.
     const double reach = std::max(std::sqrt(cut * width_) / degree, 2 * width_ / degree / degree);
-    double tolerance = accuracy / 16;
+    double tolerance = std::min(accuracy / 16, 1e-5);
     std::optional<Mode> mode;
     for (int pass = 0;; ++pass) {
-      auto pair = largest_eigenpair(
-          map, v, {.tolerance = tolerance, .max_products = max_products / degree, .subspace = 8});
+      // A small subspace is quickest for a mode that stands alone, but cannot resolve a cluster.
+      auto pair =
+          largest_eigenpair(map, v, {.tolerance = tolerance, .max_products = 48, .subspace = 8});
+      if (!pair)
+        pair = largest_eigenpair(
+            map, v,
+            {.tolerance = tolerance, .max_products = max_products / degree, .subspace = 36});
       if (!pair) return mode;
       v = std::move(pair->vector);
       deflate(v);

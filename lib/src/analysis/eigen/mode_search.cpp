@@ -34,6 +34,7 @@ bool ModeSearch::add_next(Vector<double> start) {
                           "the slow modes");
   std::optional<Mode> mode = failed_ ? std::nullopt : next(std::move(start), ten_digits / 2);
   failed_ = !mode;
+
   if (failed_) return false;
   horizon_ = std::max(0.0, mode->rate - mode->error);
   modes_.push_back(*std::move(mode));
@@ -51,7 +52,7 @@ bool ModeSearch::find_first(std::size_t count) {
 bool ModeSearch::find_below(double rate, std::size_t most) {
   while (horizon_ < rate && !exhausted()) {
     // A rough look is enough to see that the next mode is not wanted.
-    std::optional<Mode> glimpse = failed_ ? std::nullopt : next(fresh_start(), 1e-4);
+    std::optional<Mode> glimpse = failed_ ? std::nullopt : next(fresh_start(), 0.02);
     if (!glimpse) return false;
     horizon_ = std::max(horizon_, glimpse->rate - glimpse->error);
     if (horizon_ >= rate) break;
@@ -61,12 +62,13 @@ bool ModeSearch::find_below(double rate, std::size_t most) {
   return true;
 }
 
-bool has_sticky_states(const Analysis& analysis) {
+double least_escape(const Analysis& analysis) {
   const Vector<double>& pi = equilibrium(analysis).pi;
+  double least = 1;
   for (Index x = 0; x < analysis.size(); ++x) {
-    if (pi[x] < 0.5 && analysis.matrix().coeff(x, x) > 1 - 1e-7) return true;
+    if (pi[x] < 0.5) least = std::min(least, 1 - analysis.matrix().coeff(x, x));
   }
-  return false;
+  return least;
 }
 
 ModeSearch* best_search(const Analysis& analysis, int sign, double ceiling) {
@@ -102,7 +104,7 @@ ModeSearch* best_search(const Analysis& analysis, int sign, double ceiling) {
   const bool thin =
       analysis.size() > 1000 && analysis.matrix().nonZeros() <= 3 * Eigen::Index{analysis.size()};
   const bool inverse_first =
-      (sign > 0 && has_sticky_states(analysis)) || (thin && (sign > 0 || ceiling < 1e-3));
+      (sign > 0 && least_escape(analysis) < 1e-6) || (thin && (sign > 0 || ceiling < 1e-3));
   if (inverse_first && by_inverse()) return best;
   if (suffices(&lanczos_search(analysis, sign))) return best;
   if (!inverse_first) by_inverse();

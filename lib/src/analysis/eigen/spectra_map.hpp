@@ -24,15 +24,23 @@ struct SpectraMap {
 template <class Scalar>
 std::optional<RitzPair<Scalar>> checked_pair(const LinearMap& map, const Vector<double>& start,
                                              const KrylovOptions& options, const auto& solve) {
+  // Also takes plain power steps while they pay. Where one eigenvalue far outweighs the rest they
+  // are all that is needed, and there Spectra stalls short of the tolerance.
   const auto assess = [&](Vector<Scalar> vector) {
-    vector.normalize();
-    Vector<Scalar> image = map(vector.real());
-    if constexpr (!std::is_same_v<Scalar, double>) {
-      if (!vector.imag().isZero(0)) image += Scalar(0, 1) * map(vector.imag());
+    RitzPair<Scalar> best{0, vector, HUGE_VAL};
+    for (bool gaining = true; gaining && best.residual > options.tolerance;) {
+      vector.normalize();
+      Vector<Scalar> image = map(vector.real());
+      if constexpr (!std::is_same_v<Scalar, double>) {
+        if (!vector.imag().isZero(0)) image += Scalar(0, 1) * map(vector.imag());
+      }
+      const Scalar value = vector.dot(image);
+      const double residual = (image - value * vector).norm() / std::abs(value);
+      gaining = residual < best.residual / 8 && residual < 0.01;
+      if (residual < best.residual) best = {value, vector, residual};
+      vector.swap(image);
     }
-    const Scalar value = vector.dot(image);
-    const double residual = (image - value * vector).norm() / std::abs(value);
-    return RitzPair<Scalar>{value, std::move(vector), residual};
+    return best;
   };
   RitzPair<Scalar> pair = assess(start);
   if (pair.residual <= std::max(options.tolerance, 1e-14)) return pair;

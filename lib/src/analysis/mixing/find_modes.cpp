@@ -78,6 +78,7 @@ bool add_modes(const Analysis& analysis, const ModeSearch& search, double t, dou
     functions.swap(next);
     const Vector<double> sizes = functions.cwiseAbs().transpose() * pi;
     const double effect = (errors * decay.cwiseProduct(sizes)).maxCoeff();
+
     if (effect <= accuracy) break;
     stalls = effect < 0.7 * last ? 0 : stalls + 1;
     last = effect;

@@ -199,6 +199,7 @@ std::unique_ptr<Absorber<S>> eliminate(const Sparse<S>& matrix, const std::vecto
       absorbing, std::min(affordable, static_cast<double>(context.max_memory) / entry_bytes));
   if (!plan) return nullptr;
   const double tail = plan->size() - plan->dense_from;
+
   if (plan->sparse_work * sparse_term + tail * tail * tail / 3 * dense_term > seconds ||
       !context.fits((2 * plan->sparse_entries + tail * tail) * entry_bytes)) {
     return nullptr;

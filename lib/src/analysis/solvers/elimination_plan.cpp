@@ -70,14 +70,27 @@ std::optional<EliminationPlan> plan_elimination(std::span<const Index> offsets,
     }
     if (2 * entries > max_entries) return std::nullopt;
   }
+  // Any order with children before parents has the same fill. This one leaves long columns for
+  // last.
+  std::vector<Index> longest = below;
   for (Index i = 0; i < n; ++i) {
-    if (parent[i] >= 0) depth[parent[i]] = std::max(depth[parent[i]], depth[i] + 1);
+    if (parent[i] < 0) continue;
+    depth[parent[i]] = std::max(depth[parent[i]], depth[i] + 1);
+    longest[parent[i]] = std::max(longest[parent[i]], longest[i]);
   }
   plan.height = *std::ranges::max_element(depth);
-  for (Index& k = plan.dense_from; k < n && 6 * below[k] < n - k; ++k) {
-    plan.sparse_work += static_cast<double>(below[k]) * below[k];
-    plan.sparse_entries += 2.0 * below[k];
+  const auto at_old_position = [&](const std::vector<Index>& values, Index state) {
+    return values[plan.position[state]];
+  };
+  std::ranges::stable_sort(plan.order, {},
+                           [&](Index state) { return at_old_position(longest, state); });
+  for (Index& k = plan.dense_from; k < n; ++k) {
+    const double length = at_old_position(below, plan.order[k]);
+    if (6 * length >= n - k) break;
+    plan.sparse_work += length * length;
+    plan.sparse_entries += 2 * length;
   }
+  set_positions(plan);
   return plan;
 }
 

@@ -94,8 +94,8 @@ Wells find_wells(const Sparse<S>& matrix) {
 }
 
 template <class S>
-Trace<S> trace_chain(const Sparse<S>& matrix, const std::vector<Index>& wells,
-                     const std::vector<bool>& absorbing, const Absorber<S>& to_wells) {
+TraceChain<S> trace_chain(const Sparse<S>& matrix, const std::vector<Index>& wells,
+                          const std::vector<bool>& absorbing, const Absorber<S>& to_wells) {
   const auto n = static_cast<Index>(matrix.rows());
   const auto count = static_cast<Index>(wells.size());
   // A column for each well, one for absorption, and one for time.
@@ -156,9 +156,9 @@ std::unique_ptr<Absorber<S>> make_absorber(const Sparse<S>& matrix,
 TMIX_FOR_EACH_SCALAR(TMIX_INSTANTIATE)
 template Wells find_wells(const Sparse<double>&);
 template Wells find_wells(const Sparse<Wide>&);
-template Trace<double> trace_chain(const Sparse<double>&, const std::vector<Index>&,
-                                   const std::vector<bool>&, const Absorber<double>&);
-template Trace<Wide> trace_chain(const Sparse<Wide>&, const std::vector<Index>&,
-                                 const std::vector<bool>&, const Absorber<Wide>&);
+template TraceChain<double> trace_chain(const Sparse<double>&, const std::vector<Index>&,
+                                        const std::vector<bool>&, const Absorber<double>&);
+template TraceChain<Wide> trace_chain(const Sparse<Wide>&, const std::vector<Index>&,
+                                      const std::vector<bool>&, const Absorber<Wide>&);
 
 }  // namespace tmix

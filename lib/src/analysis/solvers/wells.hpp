@@ -17,7 +17,7 @@ Wells find_wells(const Sparse<S>& matrix);
 
 /// The chain watched only when it is at a well.
 template <class S>
-struct Trace {
+struct TraceChain {
   /// The chance that the next well is each of them; one more column is for the absorbing set.
   Dense<S> moves;
   /// The expected steps until then.
@@ -28,8 +28,8 @@ struct Trace {
 
 /// `to_wells` stops at the wells and at the absorbing states, which are not wells.
 template <class S>
-Trace<S> trace_chain(const Sparse<S>& matrix, const std::vector<Index>& wells,
-                     const std::vector<bool>& absorbing, const Absorber<S>& to_wells);
+TraceChain<S> trace_chain(const Sparse<S>& matrix, const std::vector<Index>& wells,
+                          const std::vector<bool>& absorbing, const Absorber<S>& to_wells);
 
 /// More wells than this make the chain between them too dear.
 inline constexpr Index max_wells = 4000;
