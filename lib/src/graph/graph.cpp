@@ -16,6 +16,7 @@ struct Graph::Storage {
   std::vector<int> offsets;
   std::vector<int> targets;
   std::vector<int> edge_ids;
+  std::vector<std::array<int, 4>> padded;
 
   std::string name(int v) const { return names.empty() ? std::to_string(v) : names[v]; }
 
@@ -96,6 +97,14 @@ Graph::Graph(int vertices, std::vector<Edge> edges, std::vector<Rational> weight
   offsets_ = storage->offsets;
   targets_ = storage->targets;
   edge_ids_ = storage->edge_ids;
+  if (max_degree() <= 4 && std::ssize(targets_) >= vertices) {
+    storage->padded.resize(vertices);
+    for (int v = 0; v < vertices; ++v) {
+      storage->padded[v].fill(v);
+      std::ranges::copy(neighbours(v), storage->padded[v].begin());
+    }
+    padded_ = storage->padded.data();
+  }
   storage_ = std::move(storage);
 }
 

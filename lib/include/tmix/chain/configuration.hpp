@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <type_traits>
 #include <utility>
 
 #include "tmix/chain/model.hpp"
@@ -94,10 +96,13 @@ class Configuration {
     }
   }
 
-  double ratio(int site, int value) {
-    if (value == word()[site]) return 1;
+  auto ratio(int site, int value) {
     if constexpr (HasLocalRatio<M>) {
-      return model_->ratio(state_, site, value);
+      if constexpr (std::is_same_v<decltype(model_->ratio(state_, site, value)), bool>) {
+        return model_->ratio(state_, site, value);
+      } else {
+        return value == word()[site] ? 1.0 : model_->ratio(state_, site, value);
+      }
     } else {
       definition_.load(word());
       return definition_.ratio(site, value).template to<double>();
@@ -105,7 +110,7 @@ class Configuration {
   }
 
   std::span<const double> conditional(int site) {
-    weights_.resize(values());
+    if constexpr (!two_valued) weights_.resize(values());
     if constexpr (HasConditional<M>) {
       model_->conditional(state_, site, weights_);
     } else {
@@ -114,10 +119,19 @@ class Configuration {
     return weights_;
   }
 
+  auto free_values(int site) const requires HasFreeValues<M> {
+    return model_->free_values(word(), site);
+  }
+
  private:
+  static constexpr bool two_valued = requires {
+    requires M::values()
+    == 2;
+  };
+
   const M* model_;
   WorkingState<M> state_;
-  std::vector<double> weights_;
+  std::conditional_t<two_valued, std::array<double, 2>, std::vector<double>> weights_{};
   ExactConfiguration<M> definition_{*model_};
 };
 

@@ -62,7 +62,9 @@ template <class M>
 using WorkingState = typename WorkingStateOf<M>::Type;
 
 /// ratio(state, site, value): weight after the change over weight before, within 10^±300, and 0
-/// only if the result is not a state. Never asked of the current value.
+/// only if the result is not a state. Never asked of the current value. A model whose states all
+/// weigh the same may return a bool, which saves a random draw; it must be true of the current
+/// value.
 template <class M>
 concept HasLocalRatio = requires(const M& model, const WorkingState<M>& state) {
   { model.ratio(state, 0, 0) } -> std::convertible_to<double>;
@@ -73,6 +75,13 @@ template <class M>
 concept HasConditional = requires(const M& model, const WorkingState<M>& state,
                                   std::span<double> weights) {
   model.conditional(state, 0, weights);
+};
+
+/// free_values(word, site): the ValueSet of those that give a state, in a model whose states all
+/// weigh the same. It is used in place of conditional() where the values fit in one.
+template <class M>
+concept HasFreeValues = requires(const M& model, const Word& word) {
+  model.free_values(word, 0);
 };
 
 /// name(word) and its inverse parse(text), in place of comma-separated values.

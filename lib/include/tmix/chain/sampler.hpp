@@ -5,20 +5,29 @@
 
 #include "tmix/base/random.hpp"
 #include "tmix/chain/factor.hpp"
+#include "tmix/chain/site_queue.hpp"
 
 namespace tmix {
 
 /// The chance that answers a dynamics with random draws. See Chain.
 class Sampler {
  public:
-  explicit Sampler(const Random& random) : random_(random) {}
+  explicit Sampler(const Random& random, SiteQueue* queue = nullptr)
+      : random_(random), queue_(queue) {}
+
+  const Random& random() const { return random_; }
 
   int uniform(int n) { return static_cast<int>(random_.below(n)); }
+  /// uniform(n), where n is the number of sites.
+  int site(int n) { return queue_ == nullptr ? uniform(n) : queue_->exchange(uniform(n)); }
   bool coin(const Factor& probability) { return random_.unit() < probability.rounded(); }
+  bool accept(bool allowed) { return allowed; }
   bool accept(double ratio) { return random_.unit() < ratio; }
   bool accept(double ratio, const Factor& hastings) { return accept(ratio * hastings.rounded()); }
 
   int heat_bath(std::span<const double> weights) {
+    // No branch to mispredict, so the processor can fetch the next steps' neighbours meanwhile.
+    if (weights.size() == 2) return random_.unit() * (weights[0] + weights[1]) >= weights[0];
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     return draw(std::ssize(weights), total, [&](int i) { return weights[i]; });
   }
@@ -33,13 +42,14 @@ class Sampler {
     while (true) {
       const double point = random_.unit() * total;
       double sum = 0;
-      for (int i = 0; i < count; ++i) {
-        if (point < (sum += weight(i))) return i;
-      }
+      int passed = 0;
+      for (int i = 0; i < count; ++i) passed += point >= (sum += weight(i));
+      if (passed < count) return passed;
     }
   }
 
   Random random_;
+  SiteQueue* queue_;
 };
 
 }  // namespace tmix

@@ -2,14 +2,23 @@
 
 #include <type_traits>
 
+#include "tmix/dynamics/pick_site.hpp"
+
 namespace tmix {
+
+/// Gives the site the value with probability min(1, π(y)/π(x)).
+inline void propose(auto& x, auto& chance, int site, int value) {
+  // In arithmetic, since a branch on a coin is mispredicted too often.
+  const int accepted = chance.accept(x.ratio(site, value));
+  x.set(site, x[site] + accepted * (value - x[site]));
+}
 
 /// Picks a site and any of its values uniformly, and accepts with min(1, π(y)/π(x)).
 struct MetropolisAny {
   void step(auto& x, auto& chance) const {
-    const int site = chance.uniform(x.sites());
+    const int site = pick_site(x, chance);
     const int value = chance.uniform(x.values());
-    if (chance.accept(x.ratio(site, value))) x.set(site, value);
+    propose(x, chance, site, value);
   }
 };
 
@@ -17,10 +26,10 @@ struct MetropolisAny {
 struct MetropolisOther {
   void step(auto& x, auto& chance) const {
     if (x.values() == 1) return;
-    const int site = chance.uniform(x.sites());
+    const int site = pick_site(x, chance);
     int value = x.values() == 2 ? 0 : chance.uniform(x.values() - 1);
     value += value >= x[site];
-    if (chance.accept(x.ratio(site, value))) x.set(site, value);
+    propose(x, chance, site, value);
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -41,6 +42,23 @@ class Graph {
   int degree(int v) const { return offsets_[v + 1] - offsets_[v]; }
   int max_degree() const;
 
+  /// For inner loops: calls visit(u, true) for each neighbour, and perhaps visit(v, false). Where
+  /// no degree is above 4 there are always four calls, so no branch depends on the vertex.
+  /// Precondition: v has no loop.
+  void visit_neighbours(int v, const auto& visit) const {
+    if (padded_ != nullptr) {
+      for (const int u : padded_[v]) visit(u, u != v);
+    } else {
+      for (const int u : neighbours(v)) visit(u, true);
+    }
+  }
+  /// Hints that `soon`, and `later` after it, will have their neighbours visited.
+  void prefetch(int soon, int later) const {
+    if (padded_ != nullptr) return __builtin_prefetch(&padded_[later]);
+    __builtin_prefetch(&offsets_[later]);
+    __builtin_prefetch(neighbours(soon).data());
+  }
+
   /// Whether some weight differs from 1.
   bool weighted() const;
   const Rational& weight(int edge) const;
@@ -63,6 +81,8 @@ class Graph {
   std::span<const int> offsets_;
   std::span<const int> targets_;
   std::span<const int> edge_ids_;
+  /// Each vertex's neighbours, filled up with itself. Null unless the degrees suit it.
+  const std::array<int, 4>* padded_ = nullptr;
 };
 
 }  // namespace tmix

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tmix/chain/model.hpp"
+#include "tmix/chain/value_set.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -27,16 +28,21 @@ class Coloring {
   std::string why_no_states() const;
 
   double log_weight(const Word& /*word*/) const { return 0; }
-  double ratio(const Word& word, int site, int color) const { return allowed(word, site, color); }
+  bool ratio(const Word& word, int site, int color) const { return allowed(word, site, color); }
   void conditional(const Word& word, int site, std::span<double> weights) const {
     std::ranges::fill(weights, 1);
     for (const int u : graph_.neighbours(site)) weights[word[u]] = 0;
+  }
+  ValueSet free_values(const Word& word, int site) const {
+    ValueSet free(colors_);
+    graph_.visit_neighbours(site, [&](int u, bool real) { free.erase_if(real, word[u]); });
+    return free;
   }
 
  private:
   bool allowed(const Word& word, int site, int color) const {
     bool taken = false;
-    for (const int u : graph_.neighbours(site)) taken |= word[u] == color;
+    graph_.visit_neighbours(site, [&](int u, bool real) { taken |= real & (word[u] == color); });
     return !taken;
   }
 

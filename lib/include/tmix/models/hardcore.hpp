@@ -32,7 +32,10 @@ class HardCore {
   double log_weight(const Word& word) const { return size(word) * log_lambda_; }
   double rounded_cost(const Word& word) const { return -size(word); }
   double ratio(const Word& word, int site, int value) const {
-    return free(word, site) ? ratio_to_[value] : 0;
+    int occupied = 0;
+    graph_.visit_neighbours(site, [&](int u, bool /*real*/) { occupied |= word[u]; });
+    // An occupied site is free, so it does no harm to have visited it.
+    return ratio_to_[value] * (word[site] | (1 - occupied));
   }
   void conditional(const Word& word, int site, std::span<double> weights) const {
     weights[0] = 1;

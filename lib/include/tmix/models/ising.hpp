@@ -29,9 +29,10 @@ class Ising {
   double rounded_cost(const Word& word) const;
   double ratio(const Word& word, int site, int value) const {
     if (!couplings_.empty()) return weighted_ratio(word, site, value);
-    int up = 0;
-    for (const int u : graph_.neighbours(site)) up += word[u];
-    return ratios_[2 * (2 * up - graph_.degree(site) + max_degree_) + value];
+    int around = max_degree_;
+    graph_.visit_neighbours(site,
+                            [&](int u, bool real) { around += (2 * word[u] - 1) & -int{real}; });
+    return ratios_[2 * around + value];
   }
   void conditional(const Word& word, int site, std::span<double> weights) const {
     weights[0] = 1;
