@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "analysis/scalar.hpp"
 #include "tmix/base/error.hpp"
@@ -49,7 +48,7 @@ MatrixSource::MatrixSource(Sparse<double> matrix, std::function<Sparse<Rational>
   check();
 }
 
-void MatrixSource::check() const {
+void MatrixSource::check() {
   if (size() == 0 || rounded_.cols() != size()) {
     throw InputError(fmt::format("the matrix is {} by {}; it must be square and not empty", size(),
                                  rounded_.cols()));
@@ -57,10 +56,9 @@ void MatrixSource::check() const {
   if (!names_.empty() && std::ssize(names_) != size()) {
     throw InputError(fmt::format("there are {} names for {} states", names_.size(), size()));
   }
-  std::unordered_set<std::string_view> seen;
-  for (const std::string& state : names_) {
-    if (!seen.insert(state).second)
-      throw InputError(fmt::format("two states are named '{}'", state));
+  for (Index state = 0; state < size(); ++state) {
+    if (!states_.emplace(name(state), state).second)
+      throw InputError(fmt::format("two states are named '{}'", name(state)));
   }
   for (Index row = 0; row < size(); ++row) {
     long double sum = 0;
@@ -84,8 +82,8 @@ std::string MatrixSource::name(Index state) const {
 }
 
 Index MatrixSource::find(std::string_view name) const {
-  for (Index state = 0; state < size(); ++state) {
-    if (this->name(state) == name) return state;
+  if (const auto found = states_.find(std::string(name)); found != states_.end()) {
+    return found->second;
   }
   throw InputError(
       fmt::format("the matrix has no state named '{}'; its states run from '{}' to '{}'", name,

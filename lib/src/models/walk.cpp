@@ -4,12 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
+#include <unordered_map>
 
 #include "tmix/base/error.hpp"
 
 namespace tmix {
 
-Walk::Walk(Graph graph) : graph_(std::move(graph)) {
+struct Walk::Names {
+  std::once_flag filled;
+  std::unordered_map<std::string, int> vertices;
+};
+
+Walk::Walk(Graph graph) : graph_(std::move(graph)), names_(std::make_shared<Names>()) {
   for (int edge = 0; const auto& [u, v] : graph_.edges()) {
     if (const Rational& weight = graph_.weight(edge++); sgn(weight) < 0) {
       throw InputError(fmt::format("the edge {} {} has the negative weight {}; a walk needs none",
@@ -29,8 +36,12 @@ double Walk::log_weight(const Word& word) const {
 }
 
 Word Walk::parse(std::string_view text) const {
-  for (int v = 0; v < graph_.vertices(); ++v) {
-    if (graph_.name(v) == text) return {v};
+  auto& vertices = names_->vertices;
+  std::call_once(names_->filled, [&] {
+    for (int v = 0; v < graph_.vertices(); ++v) vertices.emplace(graph_.name(v), v);
+  });
+  if (const auto found = vertices.find(std::string(text)); found != vertices.end()) {
+    return {found->second};
   }
   throw InputError(fmt::format("the graph has no vertex named '{}'", text));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <unordered_map>
 #include <vector>
 
 #include "tmix/analysis/analysis.hpp"
@@ -28,12 +29,13 @@ class MatrixSource final : public Source {
   Sparse<Rational> exact(const Context& context) const override;
 
  private:
-  void check() const;
+  void check();
 
   /// As given, before the rows are rescaled.
   Sparse<double> rounded_;
   std::function<Sparse<Rational>()> exact_;
   std::vector<std::string> names_;
+  std::unordered_map<std::string, Index> states_;
 };
 
 /// Analyses a sparse Eigen matrix of doubles, as MatrixSource takes it.

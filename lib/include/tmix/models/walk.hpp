@@ -23,7 +23,11 @@ class Walk {
   Word parse(std::string_view text) const;
 
  private:
+  struct Names;
+
   Graph graph_;
+  /// Filled at the first parse().
+  std::shared_ptr<Names> names_;
 };
 
 }  // namespace tmix
