@@ -9,6 +9,7 @@
 namespace tmix {
 class Analysis;
 class TemperedChain;
+class Simulator;
 }  // namespace tmix
 
 namespace tmix::cli {
@@ -25,6 +26,7 @@ class AnyChain {
   virtual Analysis analyze_mixing(const Context& context, const std::string& start) const;
   /// The chain at every beta. Throws InputError if the model has no cost.
   virtual TemperedChain temper(const Context& context) const;
+  virtual std::shared_ptr<const Simulator> simulator(const Context& context) const = 0;
 };
 
 /// One point of a sweep.

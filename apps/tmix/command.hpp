@@ -27,6 +27,9 @@ Command hitting_command();
 Command export_command();
 Command compare_command();
 Command anneal_command();
+Command sample_command();
+Command check_command();
+Command variance_command();
 
 struct Invocation {
   const Command& command;

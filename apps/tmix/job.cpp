@@ -79,12 +79,15 @@ TextFile Job::load(const std::string& path) {
       path, [this](const std::string& notice) { console_.notice(notice); }, context_);
 }
 
-std::vector<Rational> Job::values(const std::string& flag) {
+bool Job::names_file(const std::string& flag) const {
   const std::string given = arguments_.text(flag);
   std::error_code unreadable;
   const bool numeric = given.find_first_not_of("0123456789+-.,:/eE ") == std::string::npos;
-  const bool is_file = given == "-" || (!numeric && std::filesystem::exists(given, unreadable));
-  return is_file ? read_numbers(load(given)) : arguments_.numbers(flag);
+  return given == "-" || (!numeric && std::filesystem::exists(given, unreadable));
+}
+
+std::vector<Rational> Job::values(const std::string& flag) {
+  return names_file(flag) ? read_numbers(load(arguments_.text(flag))) : arguments_.numbers(flag);
 }
 
 void Job::report_failure(const std::string& subject) {

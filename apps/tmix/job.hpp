@@ -27,6 +27,8 @@ class Job {
   /// From --format.
   Format format() const;
   TextFile load(const std::string& path);
+  /// Whether such a flag as the next was given a file.
+  bool names_file(const std::string& flag) const;
   /// The numbers of a flag that takes either a list or the name of a file of them.
   std::vector<Rational> values(const std::string& flag);
 

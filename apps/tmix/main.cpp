@@ -7,9 +7,9 @@ int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   try {
     const std::vector<Command> commands = {
-        table_command(),    info_command(),    stationary_command(),
-        spectrum_command(), curve_command(),   hitting_command(),
-        export_command(),   compare_command(), anneal_command(),
+        table_command(),  info_command(),    stationary_command(), spectrum_command(),
+        curve_command(),  hitting_command(), export_command(),     compare_command(),
+        anneal_command(), sample_command(),  check_command(),      variance_command(),
     };
     auto invocation = parse_command_line(commands, argc, argv);
     if (!invocation) return answered;

@@ -87,6 +87,12 @@ void Report::caption(const std::string& sentence) {
   writer_.note(sentence);
 }
 
+void Report::warn(const std::string& sentence) {
+  note(sentence);
+  if (!is_data(job_.format())) return;
+  job_.console().notice(label_.empty() ? sentence : label_ + ": " + sentence);
+}
+
 void Report::describe_steps() {
   for (const auto& [name, usual_step, flag, flagged_step] : sweep_.dynamics()) {
     const std::string& step = job_.arguments().has(flag) ? flagged_step : usual_step;

@@ -27,6 +27,8 @@ class Report {
   void flush();
   /// A sentence under the table about the current chain.
   void note(const std::string& sentence);
+  /// note(), or a notice in the formats that have no notes.
+  void warn(const std::string& sentence);
   /// A sentence under the table about all of it.
   void caption(const std::string& sentence);
   /// Says in the caption what one step of each dynamics is.

@@ -1,6 +1,9 @@
 #include "shared_flags.hpp"
 
+#include <fmt/core.h>
+
 #include "tmix/analysis/analysis.hpp"
+#include "tmix/io/state_reader.hpp"
 
 namespace tmix::cli {
 
@@ -30,6 +33,21 @@ std::optional<Index> chosen_start(const Arguments& arguments, const Analysis& an
 
 std::string describe_start(const Arguments& arguments) {
   return arguments.has("start") ? "the start " + arguments.text("start") : "the worst start";
+}
+
+StateValues::StateValues(Job& job, const std::string& flag) : flag_(flag) {
+  if (job.names_file(flag)) {
+    file_ = job.load(job.arguments().text(flag));
+  } else {
+    typed_ = job.arguments().numbers(flag);
+  }
+}
+
+std::vector<Rational> StateValues::of(const Analysis& analysis) const {
+  if (file_) return read_state_values(*file_, analysis.source());
+  if (std::ssize(typed_) == analysis.size()) return typed_;
+  throw InputError(fmt::format("--{} has {} values, but the chain has {} states", flag_,
+                               typed_.size(), analysis.size()));
 }
 
 Cell state_cell(const Analysis& analysis, std::optional<Index> state) {

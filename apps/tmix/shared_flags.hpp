@@ -23,6 +23,20 @@ std::optional<Index> chosen_start(const Arguments& arguments, const Analysis& an
 /// "the worst start", or "the start 0,1,0".
 std::string describe_start(const Arguments& arguments);
 
+/// A flag that gives a number to each state, typed or in a file that may name the states.
+class StateValues {
+ public:
+  StateValues(Job& job, const std::string& flag);
+
+  /// In the order of the states. Throws InputError unless each has one.
+  std::vector<Rational> of(const Analysis& analysis) const;
+
+ private:
+  std::string flag_;
+  std::optional<TextFile> file_;
+  std::vector<Rational> typed_;
+};
+
 /// The name of a state, or a missing value.
 Cell state_cell(const Analysis& analysis, std::optional<Index> state);
 

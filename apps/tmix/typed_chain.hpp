@@ -2,6 +2,7 @@
 
 #include "catalogue.hpp"
 #include "tmix/exact/tempered_chain.hpp"
+#include "tmix/simulation/chain_simulator.hpp"
 
 namespace tmix::cli {
 
@@ -11,6 +12,9 @@ class TypedChain final : public AnyChain {
   explicit TypedChain(Chain<M, D> chain) : chain_(std::move(chain)) {}
 
   Analysis analyze(const Context& context) const override { return tmix::analyze(chain_, context); }
+  std::shared_ptr<const Simulator> simulator(const Context& /*context*/) const override {
+    return make_simulator(chain_);
+  }
 
   Analysis analyze_mixing(const Context& context, const std::string& start) const override {
     if constexpr (GroupWalk<Chain<M, D>>) {

@@ -3,7 +3,9 @@
 #include "command.hpp"
 #include "report.hpp"
 #include "schedule_flag.hpp"
+#include "simulate_flag.hpp"
 #include "tmix/exact/schedule_search.hpp"
+#include "tmix/simulation/sampled_annealing.hpp"
 
 namespace tmix::cli {
 namespace {
@@ -69,13 +71,33 @@ std::string typed(const FoundSchedule& found) {
   return fmt::format("{}", fmt::join(parts, ","));
 }
 
-using Rows =
-    std::function<void(Report&, const TemperedChain&, const AnnealingOptions&, const Cell& depth)>;
+/// What --simulate finds after each stage of a schedule. Nothing without that flag.
+using Sampling = std::function<std::vector<SampledStage>(const Schedule&)>;
+
+/// A stage that an interrupt left unsampled has missing values.
+std::vector<Cell> with_sampled(std::vector<Cell> cells, const Job& job,
+                               const std::vector<SampledStage>& stages, std::size_t stage) {
+  if (!job.arguments().has("simulate")) return cells;
+  for (const auto value :
+       {&SampledStage::p_optimum, &SampledStage::mean_cost, &SampledStage::distance}) {
+    add_sampled_cells(cells,
+                      stage < stages.size() ? std::optional(stages[stage].*value) : std::nullopt);
+  }
+  return cells;
+}
+
+using Rows = std::function<void(Report&, const TemperedChain&, const AnnealingOptions&,
+                                const Cell& depth, const Sampling&)>;
 
 void for_each_landscape(Job& job, const std::vector<Column>& columns, const Rows& rows) {
   const Arguments& arguments = job.arguments();
   if (job.exact()) throw InputError("--exact does not apply: exp(-beta x cost) is irrational");
-  Report report(job, with_result_columns(columns), 6, Temperature::scheduled);
+  const std::optional<long> runs = simulated_runs(arguments);
+  std::vector<Column> all = with_result_columns(columns);
+  for (const std::string key : {"p_optimum", "mean_cost", "distance"}) {
+    if (runs) add_sampled_columns(all, "sampled_" + key);
+  }
+  Report report(job, all, 6, Temperature::scheduled);
   report.describe_steps();
   report.caption(
       fmt::format("From {}: the chance of being at an optimum, the chance of having visited one, "
@@ -83,27 +105,42 @@ void for_each_landscape(Job& job, const std::vector<Column>& columns, const Rows
                   "and the total variation distance to pi at the latest beta.",
                   arguments.has("start") ? "the start " + arguments.text("start")
                                          : "a uniformly random start"));
-  report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& any) {
+  if (runs) report.caption(describe_sampled(*runs));
+  report.for_each_chain([&](const Setting& setting, const AnyChain& any) {
     const TemperedChain chain = any.temper(job.context());
     AnnealingOptions options;
     if (arguments.has("start")) {
       const std::string name = arguments.text("start");
       options.start = Arguments::about("start", [&] { return chain.source().find(name); });
     }
-    rows(report, chain, options, note_landscape(report, chain));
+    const Sampling sampling = [&](const Schedule& schedule) -> std::vector<SampledStage> {
+      if (!runs) return {};
+      return Arguments::about("simulate", [&] {
+        return sampled_annealing(chain, simulator_at(job, report, setting), schedule, options,
+                                 *runs);
+      });
+    };
+    rows(report, chain, options, note_landscape(report, chain), sampling);
   });
 }
 
 void follow_schedule(Job& job) {
   const Schedule schedule = chosen_schedule(job.arguments());
   const auto rows = [&](Report& report, const TemperedChain& chain, const AnnealingOptions& options,
-                        const Cell& depth) {
+                        const Cell& depth, const Sampling& sampling) {
+    if (const auto runs = simulated_runs(job.arguments())) {
+      Arguments::about("simulate", [&] { simulated_steps(total_steps(schedule), *runs); });
+    }
     const std::vector<StageResult> results = anneal(chain, schedule, options);
+    const std::vector<SampledStage> sampled = sampling(schedule);
     for (std::size_t i = 0; i < results.size(); ++i) {
       const auto& [beta, steps] = schedule[i];
-      report.add(with_result({i, Estimate::relative(Wide(beta), 2e-16), steps}, results[i], depth));
+      report.add(with_sampled(
+          with_result({i, Estimate::relative(Wide(beta), 2e-16), steps}, results[i], depth), job,
+          sampled, i));
     }
-    if (results.size() < schedule.size()) job.context().check();
+    const std::size_t done = job.arguments().has("simulate") ? sampled.size() : results.size();
+    if (done < schedule.size()) job.context().check();
   };
   for_each_landscape(
       job, {{"stage", Shown::in_data}, {.key = "beta", .width = 8}, {.key = "steps", .width = 8}},
@@ -116,12 +153,14 @@ void optimize(Job& job) {
   }
   const ScheduleLength length = chosen_length(job.arguments());
   const auto rows = [&](Report& report, const TemperedChain& chain, const AnnealingOptions& options,
-                        const Cell& depth) {
+                        const Cell& depth, const Sampling& sampling) {
     for (const FoundSchedule& found : optimize_schedule(chain, length, options)) {
       const bool standard = !found.parameters.empty();
-      report.add(with_result({found.kind, typed(found), standard ? typed(found) : "below",
-                              total_steps(found.schedule)},
-                             found.end, depth));
+      report.add(
+          with_sampled(with_result({found.kind, typed(found), standard ? typed(found) : "below",
+                                    total_steps(found.schedule)},
+                                   found.end, depth),
+                       job, sampling(found.schedule), found.schedule.size() - 1));
       if (!standard) report.note("The best schedule that was found is " + typed(found));
     }
   };
@@ -149,6 +188,7 @@ Command anneal_command() {
       {"start", "STATE", "Where to start, typed as it is printed (uniformly at random)"});
   flags.push_back(
       {"optimize", "", "Search for the schedule of --steps likeliest to end at an optimum"});
+  flags.push_back(simulate_flag());
   return {"anneal",
           "The exact law of simulated annealing after each stage",
           "One row for each stage, which runs the chain for exp(-beta x cost) from where the last "

@@ -7,7 +7,9 @@
 #include "command.hpp"
 #include "report.hpp"
 #include "shared_flags.hpp"
+#include "simulate_flag.hpp"
 #include "tmix/analysis/analysis.hpp"
+#include "tmix/simulation/sampled_values.hpp"
 
 namespace tmix::cli {
 namespace {
@@ -32,21 +34,40 @@ void run(Job& job) {
       steps.push_back(Arguments::about("steps", [&] { return whole(t, 0); }));
   }
   const DistanceChoice distance = chosen_distance(arguments);
-  Report report(job,
-                {{.key = "t", .width = 6},
-                 {.key = "distance", .width = 16},
-                 {"distance_high", Shown::in_data},
-                 {"worst_start", arguments.has("start") ? Shown::in_data : Shown::always, true}},
-                10);
+  const std::optional<long> runs = simulated_runs(arguments);
+  std::vector<Column> columns = {{.key = "t", .width = 6},
+                                 {.key = "distance", .width = 16},
+                                 {"distance_high", Shown::in_data}};
+  if (runs) add_sampled_columns(columns, "sampled");
+  columns.push_back({"worst_start", arguments.has("start") ? Shown::in_data : Shown::always, true});
+  Report report(job, columns, 10);
   report.describe_steps();
   report.caption(fmt::format("The {} to pi after t steps, from {}.", distance.description,
                              describe_start(arguments)));
-  report.for_each_mixing([&](const Setting& /*setting*/, const Analysis& analysis) {
+  if (runs) report.caption(describe_sampled(*runs));
+  report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& chain) {
+    // Runs are placed among all the states, so they rule out a lumped chain.
+    const Analysis analysis =
+        runs ? chain.analyze(job.context())
+             : chain.analyze_mixing(job.context(), arguments.text("start", ""));
     CurveOptions options{steps, distance.distance, chosen_start(arguments, analysis), job.exact()};
     if (steps.empty()) options.steps = default_steps(analysis, options);
-    for (const auto& [t, value, start] : distance_curve(analysis, options)) {
+    if (runs)
+      Arguments::about("simulate",
+                       [&] { simulated_steps(std::ranges::max(options.steps), *runs); });
+    const std::vector<CurvePoint> points = distance_curve(analysis, options);
+    std::vector<std::optional<SampledValue>> sampled;
+    if (runs) {
+      sampled =
+          sampled_curve(analysis, *chain.simulator(job.context()), points, options.distance, *runs);
+    }
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const auto& [t, value, start] = points[i];
       const Cell high = value.digits() > 0 ? Cell() : bound_cell(value.value + value.error);
-      report.add({t, value, high, analysis.source().name(start)});
+      std::vector<Cell> row = {t, value, high};
+      if (runs) add_sampled_cells(row, sampled[i]);
+      row.emplace_back(analysis.source().name(start));
+      report.add(row);
     }
   });
 }
@@ -61,8 +82,10 @@ Command curve_command() {
           "resolve is given as an upper bound.",
           {{"steps", "LIST", "The values of t (about twenty, until the distance is 0.01)"},
            start_flag(),
-           distance_flag()},
+           distance_flag(),
+           simulate_flag()},
           {"tmix curve hardcore --graph path:3 --dynamics metropolis --steps 0:6 --exact",
+           "tmix curve hardcore --graph grid:3x3 --steps 0:60:10 --simulate 10000",
            "tmix curve walk --graph hypercube:6 --lazy --distance separation",
            "tmix curve landscape --costs 3,1,10,0,3 --beta 3 --start 1 --steps 1e3,1e12,1e14"},
           run};

@@ -2,6 +2,7 @@
 #include "tmix/analysis/analysis.hpp"
 #include "tmix/analysis/held_source.hpp"
 #include "tmix/io/matrix_reader.hpp"
+#include "tmix/simulation/simulator.hpp"
 
 namespace tmix::cli {
 
@@ -12,6 +13,9 @@ class MatrixChain final : public AnyChain {
   explicit MatrixChain(std::shared_ptr<const Source> source) : source_(std::move(source)) {}
 
   Analysis analyze(const Context& context) const override { return Analysis(source_, context); }
+  std::shared_ptr<const Simulator> simulator(const Context& context) const override {
+    return matrix_simulator(source_, context);
+  }
 
  private:
   std::shared_ptr<const Source> source_;

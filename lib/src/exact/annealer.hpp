@@ -11,6 +11,7 @@ class Annealer {
   Annealer(const TemperedChain& chain, std::optional<Index> start);
 
   StageResult run(const Stage& stage);
+  Vector<S> law() const { return laws_.col(0); }
 
  private:
   void step(const Integer& steps);

@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <iostream>
+#include <numeric>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "schedule_flag.hpp"
+#include "simulate_flag.hpp"
+
+namespace tmix::cli {
+namespace {
+
+constexpr long most = std::numeric_limits<long>::max();
+
+/// Under a schedule only the end of each run is sampled, unless --thin says otherwise.
+SampleOptions chosen_options(const Arguments& arguments, const Schedule& schedule) {
+  SampleOptions options{.runs = arguments.integer("runs", 1, most).value_or(1)};
+  const bool summary = arguments.has("summary");
+  if (schedule.empty()) {
+    if (arguments.has("stages")) throw InputError("--stages needs --schedule");
+    options.steps = arguments.integer("steps", 1, most).value_or(summary ? 1'000'000 : 20);
+    options.burn_in = summary ? options.steps / 10 : 0;
+  } else {
+    if (arguments.has("burn-in")) throw InputError("--burn-in does not apply to a --schedule");
+    options.steps = options.thin = simulated_steps(total_steps(schedule), options.runs);
+    if (options.steps == 0) throw InputError("--schedule has no steps to sample");
+  }
+  options.burn_in = arguments.integer("burn-in", 0, most).value_or(options.burn_in);
+  options.thin = arguments.integer("thin", 1, most).value_or(options.thin);
+  if (options.thin > options.steps) {
+    throw InputError(fmt::format("--thin is {}, more than the {} --steps, so there is no sample",
+                                 options.thin, options.steps));
+  }
+  return options;
+}
+
+void list_samples(Job& job, Report& report, const Simulator& chain, const SampleOptions& options) {
+  std::size_t held = 0;
+  const auto add = [&](const Sample& drawn) {
+    std::string name = chain.name(drawn.word);
+    held += name.size() + 256;
+    // Adding 0 turns -0 into 0.
+    const std::optional<double> cost = chain.cost(drawn.word);
+    report.add({drawn.run, drawn.step, cost ? Cell(*cost + 0.0) : Cell(), std::move(name)});
+    if (held < 1 << 18) return;
+    held = 0;
+    report.flush();
+    if (!std::cout) throw Interrupted("cannot write to standard output");
+  };
+  sample(chain, options, add, job.context());
+}
+
+void add_summary(Job& job, Report& report, const Simulator& chain, const SampleOptions& given) {
+  SampleOptions options = given;
+  if (chain.homogeneous() && !job.arguments().has("thin")) {
+    // A sample costs about as much as a sweep. An odd spacing visits both halves of a period of 2.
+    options.thin = std::min<std::int64_t>(chain.sites(), options.steps / 100) | 1;
+  }
+  if (!options.start) options.start = chain.first_state(job.context());
+  const bool has_cost = chain.cost(*options.start).has_value();
+  std::vector<Observable> observables = {
+      [](const Word& word) {
+        return static_cast<double>(std::reduce(word.begin(), word.end(), 0L)) /
+               static_cast<double>(word.size());
+      },
+      [](const Word& word) { return word[0]; }};
+  if (has_cost)
+    observables.emplace_back([&](const Word& word) { return chain.cost(word).value(); });
+  const std::vector<Summary> found = summarize(chain, options, observables, job.context());
+  const Summary& main = found.back();
+  const auto error = [](const Summary& summary) {
+    return precision_cell(summary, &Summary::Precision::standard_error);
+  };
+  report.add({options.runs, options.steps, options.burn_in, options.thin, main.samples,
+              has_cost ? Cell(main.mean + 0.0) : Cell(), has_cost ? error(main) : Cell(),
+              found[0].mean, error(found[0]), found[1].mean, error(found[1]),
+              precision_cell(main, &Summary::Precision::effective_size),
+              precision_cell(main, &Summary::Precision::autocorrelation_time)});
+  const std::string subject = has_cost ? "the cost" : "the first site";
+  report.caption(fmt::format(
+      "Each run takes {} steps after a burn-in of {}, and is sampled every {}. _se is a standard "
+      "error that allows for autocorrelation. value is the average over the sites, and first is "
+      "site 0. The samples of {} are worth ess independent ones, which cost tau steps each.",
+      options.steps, options.burn_in, options.thin, subject));
+  warn_if_unsure(report, main, subject);
+}
+
+std::vector<Column> columns(bool summary, const SampleOptions& options) {
+  const auto digits = [](std::uint64_t count) {
+    return static_cast<int>(fmt::formatted_size("{}", count));
+  };
+  if (!summary) {
+    return {{"run", options.runs > 1 ? Shown::always : Shown::in_data, false, digits(options.runs)},
+            {.key = "step", .width = digits(std::uint64_t{0} + options.burn_in + options.steps)},
+            {.key = "cost", .width = 10},
+            {.key = "state", .left = true}};
+  }
+  std::vector<Column> all;
+  for (const char* key : {"runs", "steps", "burn_in", "thin"}) all.push_back({key, Shown::in_data});
+  for (const char* key : {"samples", "mean_cost", "mean_cost_se", "mean_value", "mean_value_se",
+                          "mean_first", "mean_first_se", "ess", "tau"}) {
+    all.push_back({.key = key, .width = 10});
+  }
+  return all;
+}
+
+void run(Job& job) {
+  const Arguments& arguments = job.arguments();
+  if (job.exact()) throw InputError("--exact does not apply: samples are drawn in doubles");
+  const bool summary = arguments.has("summary");
+  const Schedule schedule = arguments.has("schedule") ? chosen_schedule(arguments) : Schedule();
+  SampleOptions options = chosen_options(arguments, schedule);
+  Report report(job, columns(summary, options), 6,
+                schedule.empty() ? Temperature::swept : Temperature::scheduled);
+  report.describe_steps();
+  report.for_each_chain([&](const Setting& setting, const AnyChain& any) {
+    const auto chain = schedule.empty()
+                           ? any.simulator(job.context())
+                           : annealed_simulator(schedule, simulator_at(job, report, setting));
+    options.start = start_word(arguments, *chain);
+    (summary ? add_summary : list_samples)(job, report, *chain, options);
+  });
+}
+
+}  // namespace
+
+Command sample_command() {
+  std::vector<Flag> flags = {
+      {"steps", "N", "The steps of each run after the burn-in (20; 1e6 with --summary)"},
+      {"burn-in", "N", "Steps to take first (0; a tenth of --steps with --summary)"},
+      {"thin", "N", "Keep every Nth state (1; about one a sweep with --summary)"},
+      {"runs", "N", "Independent runs, in parallel (1)"},
+      {"start", "STATE", "Where each run starts (the first state that a search finds)"},
+      {"summary", "", "Means with standard errors, and the effective sample size"}};
+  for (const Flag& flag : schedule_flags()) {
+    if (flag.name != "steps") flags.push_back(flag);
+  }
+  return {
+      "sample",
+      "Run the chain, without listing its states",
+      "One row for each sample. A --seed gives the same output with any number of threads.\n"
+      "With --schedule each run is annealed, and only its end is kept unless --thin is given.",
+      flags,
+      {"tmix sample hardcore --graph cycle:6 --lambda 2 --steps 50 --thin 10",
+       "tmix sample ising --graph torus:20x20 --beta 0.3 --steps 2e6 --runs 2 --summary",
+       "tmix sample landscape --costs 3,1,10,0,3 --start 1 --schedule 0:20,0.5:100,2:50 --runs 5"},
+      run};
+}
+
+}  // namespace tmix::cli

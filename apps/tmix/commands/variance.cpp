@@ -1,0 +1,89 @@
+#include "tmix/analysis/variance.hpp"
+
+#include <fmt/core.h>
+
+#include "command.hpp"
+#include "report.hpp"
+#include "shared_flags.hpp"
+#include "simulate_flag.hpp"
+#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/laws.hpp"
+#include "tmix/simulation/sampled_values.hpp"
+
+namespace tmix::cli {
+namespace {
+
+void add_sampled(Report& report, std::vector<Cell>& row, const Analysis& analysis,
+                 const Simulator& chain, const std::vector<Rational>& values,
+                 SampleOptions options) {
+  Index likeliest = 0;
+  stationary_law(analysis).maxCoeff(&likeliest);
+  options.start = chain.parse(analysis.source().name(likeliest));
+  options.burn_in = options.steps / 10;
+  const Summary found =
+      summarize(chain, options, {tabulated(analysis, chain, values)}, analysis.context()).front();
+  const auto& precision = found.precision;
+  row.insert(row.end(),
+             {Estimate::relative(found.mean, 1e-7),
+              precision_cell(found, &Summary::Precision::standard_error),
+              precision_cell(found, &Summary::Precision::autocorrelation_time),
+              precision ? Cell(Estimate::relative(
+                              precision->autocorrelation_time * precision->relative_error, 4e-3))
+                        : Cell()});
+  warn_if_unsure(report, found, "the observable");
+}
+
+void run(Job& job) {
+  const Arguments& arguments = job.arguments();
+  const std::optional<long> runs = simulated_runs(arguments);
+  if (!runs && arguments.has("steps")) throw InputError("--steps needs --simulate");
+  const SampleOptions sampling{.steps = arguments.integer("steps", 1, 1L << 60).value_or(1'000'000),
+                               .runs = runs.value_or(1)};
+  std::vector<Column> columns;
+  for (const char* key : {"mean", "variance", "asymptotic_variance", "tau"}) {
+    columns.push_back({.key = key, .width = 16});
+  }
+  for (const char* key : {"sampled_mean", "sampled_mean_se", "sampled_tau", "sampled_tau_se"}) {
+    if (runs) columns.push_back({key});
+  }
+  Report report(job, columns, 10);
+  std::optional<StateValues> observable;
+  if (arguments.has("observable")) observable.emplace(job, "observable");
+  report.describe_steps();
+  report.caption(fmt::format(
+      "The mean of {} over n steps has a variance of about asymptotic_variance/n. tau is "
+      "asymptotic_variance/variance = 1 + 2 x the sum of the autocorrelations.",
+      observable ? "the observable" : "the cost"));
+  report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& chain) {
+    const Analysis analysis = chain.analyze(job.context());
+    const VarianceOptions options{
+        observable ? observable->of(analysis)
+                   : Arguments::about("observable", [&] { return state_costs(analysis); }),
+        job.exact()};
+    const AsymptoticVariance exact = asymptotic_variance(analysis, options);
+    std::vector<Cell> row = {exact.mean, exact.variance, exact.asymptotic_variance,
+                             exact.autocorrelation_time};
+    if (runs) {
+      add_sampled(report, row, analysis, *chain.simulator(job.context()), options.values, sampling);
+    }
+    report.add(row);
+  });
+}
+
+}  // namespace
+
+Command variance_command() {
+  return {
+      "variance",
+      "The asymptotic variance and autocorrelation time of an observable",
+      "One row for each chain. tau steps are worth one independent sample. With --simulate, runs\n"
+      "from the likeliest state estimate the same mean and tau.",
+      {{"observable", "VALUES", "A value for each state, typed or in a file (the cost)"},
+       {"simulate", "RUNS", "Also sample this many runs, and show their estimates"},
+       {"steps", "N", "The steps of each of those runs, after a tenth as many of burn-in (1e6)"}},
+      {"tmix variance ising --graph grid:3x3 --beta 0.4 --dynamics glauber,metropolis --simulate 2",
+       "tmix variance matrix --file data/matrices/weather.csv --observable 1,0,0 --exact"},
+      run};
+}
+
+}  // namespace tmix::cli

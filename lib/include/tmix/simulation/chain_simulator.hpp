@@ -1,0 +1,129 @@
+#pragma once
+
+#include "tmix/chain/chain.hpp"
+#include "tmix/chain/sampler.hpp"
+#include "tmix/exact/word_search.hpp"
+#include "tmix/simulation/simulator.hpp"
+
+namespace tmix {
+namespace detail {
+
+Word first_word(const WordRules& rules, const Context& context);
+[[noreturn]] void fail_not_admitted(std::string_view name);
+
+/// The part of a walker that all the dynamics of a model share.
+template <Model M>
+class ModelWalker : public Walker {
+ public:
+  explicit ModelWalker(const M& model) : x_(model) {}
+
+  void load(const Word& word) final {
+    x_.load(word);
+    queue_.reset();
+  }
+  const Word& word() const final { return x_.word(); }
+
+  std::optional<LocalRatios> local_ratios(int site) final {
+    if constexpr (HasLocalRatio<M> || HasConditional<M>) {
+      ExactConfiguration<M> definition(x_.model());
+      definition.load(word());
+      LocalRatios ratios;
+      const auto conditional = x_.conditional(site);
+      for (int value = 0; value < x_.values(); ++value) {
+        ratios.defined.push_back(definition.ratio(site, value));
+        ratios.ratio.push_back(x_.ratio(site, value));
+        ratios.conditional.push_back(conditional[value]);
+      }
+      return ratios;
+    }
+    return std::nullopt;
+  }
+
+ protected:
+  /// Null unless the sites are the vertices of a large graph.
+  SiteQueue* queue(Random& random) {
+    if constexpr (requires { SiteQueue(x_.model().graph(), word(), random); }) {
+      const Graph& graph = x_.model().graph();
+      if (x_.sites() < SiteQueue::least_sites || x_.sites() != graph.vertices()) return nullptr;
+      if (!queue_) queue_.emplace(graph, word(), random);
+    }
+    return queue_ ? &*queue_ : nullptr;
+  }
+
+  Configuration<M> x_;
+
+ private:
+  std::optional<SiteQueue> queue_;
+};
+
+}  // namespace detail
+
+/// Runs the very step of a Chain that P is assembled from. The loop of steps is all that is
+/// compiled for each dynamics.
+template <Model M, class D>
+class ChainSimulator final : public Simulator {
+ public:
+  explicit ChainSimulator(Chain<M, D> chain) : chain_(std::move(chain)) {}
+
+  std::unique_ptr<Walker> walker() const override { return std::make_unique<Stepper>(chain_); }
+
+  int sites() const override { return model().sites(); }
+  int values() const override { return model().values(); }
+
+  /// A model that knows a state can save the search with `first_state()`.
+  Word first_state(const Context& context) const override {
+    if constexpr (requires { model().first_state(); }) {
+      return model().first_state();
+    } else {
+      return detail::first_word(WordRules(model()), context);
+    }
+  }
+
+  std::string name(const Word& word) const override { return state_name(model(), word); }
+
+  Word parse(std::string_view name) const override {
+    Word word = parse_state(model(), name);
+    bool admitted = true;
+    if constexpr (Constrained<M>) {
+      for (int site = 0; site < sites(); ++site) admitted &= model().admits(word, site);
+    }
+    if constexpr (!HasLogWeight<M>) admitted = admitted && !Weight(model().weight(word)).is_zero();
+    if (!admitted) detail::fail_not_admitted(name);
+    return word;
+  }
+
+  std::optional<double> cost(const Word& word) const override {
+    if constexpr (HasCost<M>) return rounded_cost(model(), word);
+    return std::nullopt;
+  }
+
+ private:
+  class Stepper final : public detail::ModelWalker<M> {
+   public:
+    explicit Stepper(const Chain<M, D>& chain)
+        : detail::ModelWalker<M>(chain.model()), chain_(chain) {}
+
+    void advance(std::int64_t steps, Random& random) override {
+      if (steps == 0) return;
+      SiteQueue* const queue = this->queue(random);
+      // A local copy of the generator stays in registers.
+      Sampler chance(random, queue);
+      for (; steps > 0; --steps) chain_.step(this->x_, chance);
+      random = chance.random();
+    }
+
+   private:
+    const Chain<M, D>& chain_;
+  };
+
+  const M& model() const { return chain_.model(); }
+
+  Chain<M, D> chain_;
+};
+
+template <Model M, class D>
+std::shared_ptr<const Simulator> make_simulator(Chain<M, D> chain) {
+  return std::make_shared<ChainSimulator<M, D>>(std::move(chain));
+}
+
+}  // namespace tmix

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "simulation/locator.hpp"
+#include "simulation/single_checks.hpp"
+#include "simulation/witness.hpp"
+#include "tmix/analysis/laws.hpp"
+#include "tmix/base/error.hpp"
+
+namespace tmix {
+namespace {
+
+/// The most steps that a run is followed for, however slow the chain.
+constexpr std::int64_t longest_horizon = 4096;
+
+/// The slowest start and its mixing time. A chain that has none gets its rarest state, and a time
+/// in which most small chains do something.
+std::pair<Index, std::int64_t> slowest_start(const Analysis& analysis, const Vector<double>& pi) {
+  Index rarest = 0;
+  pi.minCoeff(&rarest);
+  try {
+    const MixingTime time = mixing_time(analysis);
+    if (time.worst_start && time.low) {
+      return {*time.worst_start, std::min(*time.low, Integer(longest_horizon)).get_si()};
+    }
+  } catch (const LimitError&) {
+    // The laws from any other start are as good a test, if a weaker one.
+  }
+  return {rarest, 50};
+}
+
+}  // namespace
+
+TestResult test_law(const Source& source, const Histogram& runs, const Vector<double>& law,
+                    const std::vector<bool>& marked, double base, const std::string& setting) {
+  TestResult result{.name = "t_step", .verdict = TestVerdict::failed, .p_value = 0};
+  if (runs.stray) {
+    result.detail = fmt::format("{}, a run was at {}, which is not a state", setting, *runs.stray);
+    return result;
+  }
+  std::vector<Outcome> outcomes;
+  for (Index y = 0; y < law.size(); ++y) {
+    result.samples += runs.counts[y];
+    if (law[y] > 0) {
+      outcomes.push_back({y, law[y], runs.counts[y], marked[y]});
+    } else if (runs.counts[y] > 0) {
+      result.detail =
+          fmt::format("{}, a run was at {}, where it cannot be", setting, source.name(y));
+      return result;
+    }
+  }
+  Evidence evidence;
+  evidence.add(0, outcomes, static_cast<double>(result.samples));
+  result.exact = evidence.exact_share() - base;
+  result.sampled = evidence.sampled_share() - base;
+  result.p_value = evidence.p_value();
+  if (evidence.p_value() <= alarm_level) {
+    result.detail = fmt::format("{}, {}", setting, describe(evidence.witness(), source));
+  } else if (evidence.resolution() > 0.1) {
+    result.verdict = TestVerdict::inconclusive;
+    result.detail = fmt::format("too few samples to judge: an error of 0.1 could hide in {} runs",
+                                result.samples);
+  } else {
+    result.verdict = TestVerdict::passed;
+  }
+  return result;
+}
+
+std::vector<TestResult> test_laws(const Analysis& analysis, const Simulator& chain,
+                                  std::int64_t samples) {
+  const Source& source = analysis.source();
+  const Vector<double> pi = stationary_law(analysis);
+  const auto slowest = slowest_start(analysis, pi);
+  const Index start = slowest.first;
+  const std::int64_t horizon = std::clamp<std::int64_t>(2 * slowest.second, 2, longest_horizon);
+  std::vector<std::int64_t> times;
+  for (const std::int64_t t : {horizon / 8, horizon / 4, horizon / 2, horizon}) {
+    if (t > 0) times.push_back(t);
+  }
+  const std::int64_t runs =
+      std::max<std::int64_t>(1, samples / std::clamp<std::int64_t>(horizon / 5, 20, 800));
+  Ensemble ensemble(Locator(chain, source).word(start), runs, analysis.context(), law_streams);
+  std::vector<TestResult> results;
+  for_laws(analysis, start, times, [&](std::size_t i, const Vector<double>& law) {
+    ensemble.advance(chain, times[i] - (i > 0 ? times[i - 1] : 0));
+    // The chance of this set, less its π, is the total variation. Unlike the total variation of the
+    // histogram, its estimate has no bias.
+    std::vector<bool> excess(law.size());
+    double base = 0;
+    for (Index y = 0; y < law.size(); ++y) {
+      excess[y] = law[y] > pi[y];
+      base += excess[y] ? pi[y] : 0;
+    }
+    const std::string after = fmt::format("after {} step{}", times[i], times[i] == 1 ? "" : "s");
+    results.push_back(test_law(source, ensemble.histogram(chain, source), law, excess, base,
+                               after + " from " + source.name(start)));
+    results.back().quantity = "TV to pi " + after;
+  });
+  return results;
+}
+
+}  // namespace tmix
