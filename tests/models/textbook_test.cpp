@@ -127,7 +127,7 @@ TEST_CASE("a landscape") {
           moves[name({y})] = std::min<Wide>(1, exp(Wide(beta * (costs[x] - costs[y])))) / m;
         add_row(expected, name({x}), moves);
       }
-      const NeighbourMetropolis dynamics(graph, m == 7 ? std::optional(m) : std::nullopt);
+      const NeighbourMetropolis dynamics(graph, m == 7 ? std::optional<Number>(m) : std::nullopt);
       check_source(source_of(Landscape({costs.begin(), costs.end()}, {.beta = beta}), dynamics),
                    expected, beta == 0);
     }

@@ -42,7 +42,7 @@ struct Pair {
   }
 
   void explain(Report& report) const {
-    if (result.witness) report.note("They differ most where " + describe(*result.witness) + '.');
+    if (result.witness) report.note("Largest difference: " + describe(*result.witness) + '.');
     if (result.peskun == Peskun::neither && result.first_likelier && result.second_likelier) {
       report.note(fmt::format("Neither dominates: {}, but {}.", describe(*result.first_likelier),
                               describe(*result.second_likelier)));

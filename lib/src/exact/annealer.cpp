@@ -1,6 +1,6 @@
 #include "exact/annealer.hpp"
 
-#include "analysis/blocks/kernel.hpp"
+#include "exact/careful_sum.hpp"
 #include "exact/formulas.hpp"
 #include "exact/stage_powers.hpp"
 
@@ -8,12 +8,12 @@ namespace tmix {
 
 template <class S>
 Annealer<S>::Annealer(const TemperedChain& chain, std::optional<Index> start)
-    : chain_(chain), laws_(Dense<S>::Zero(chain.size(), 2)), scratch_(laws_) {
+    : chain_(chain), laws_(Dense<S>::Zero(chain.size(), 2)) {
   if (start) {
     laws_(*start, 0) = 1;
   } else {
     laws_.col(0) = chain.equilibrium<S>(0);
-    relative_ = total_ = (4.0 + chain.size()) * roundoff<S>();
+    relative_ = total_ = (4 + sum_roundings) * roundoff<S>();
     log_least_ = log(Wide(laws_.col(0).minCoeff()));
   }
   laws_.col(1) = laws_.col(0);
@@ -27,46 +27,55 @@ template <class S>
 StageResult Annealer<S>::run(const Stage& stage) {
   chain_.context().check();
   if (stage.steps > 0) {
-    const TemperedChain::Rounding rounding = chain_.fill(stage.beta, transposed_);
+    const Values values = chain_.evaluate<S>(stage.beta);
     const bool squares = stage_cost<S>(chain_, stage.steps).squares();
-    squares ? square(stage.steps) : step(stage.steps);
-    add_error(rounding, stage.steps, squares);
+    squares ? square(values, stage.steps) : step(values, stage.steps.get_si());
+    add_error(values, stage.steps, squares);
   }
   return measure(stage.beta);
 }
 
 template <class S>
-void Annealer<S>::collect_visits() {
+void Annealer<S>::collect_visits(const auto& unvisited) {
   S arrived = 0;
   for (const Index optimum : chain_.levels().optima())
-    arrived += std::exchange(laws_(optimum, 1), 0);
+    arrived += std::exchange(unvisited(optimum), 0);
   visited_ += arrived;
 }
 
 template <class S>
-void Annealer<S>::step(const Integer& steps) {
-  for (long left = steps.get_si(); left > 0; --left) {
-    if (left % 16 == 0) chain_.context().report("annealing");
-    if constexpr (is_double<S>) {
-      sweep_block(
-          {transposed_.outerIndexPtr(), transposed_.innerIndexPtr(), transposed_.valuePtr()}, {},
-          laws_, laws_, scratch_);
-      laws_.swap(scratch_);
-    } else {
-      laws_ = sparse_product(transposed_, laws_);
+void Annealer<S>::collect_visits() {
+  collect_visits([this](Index state) -> S& { return laws_(state, 1); });
+}
+
+template <class S>
+void Annealer<S>::step(const Values& values, long steps) {
+  if constexpr (is_double<S>) {
+    SlicedSteps& sliced = sliced_ ? *sliced_ : sliced_.emplace(chain_);
+    sliced.load(values.of_formula, laws_);
+    for (; steps > 0; --steps) {
+      if (steps % 16 == 0) chain_.context().report("annealing");
+      sliced.step();
+      collect_visits([&](Index state) -> S& { return sliced.at(state, 1); });
     }
-    collect_visits();
+    sliced.store(laws_);
+  } else {
+    for (const Sparse<S> matrix = chain_.transposed(values); steps > 0; --steps) {
+      chain_.context().report("annealing in wide floats");
+      laws_ = sparse_product(matrix, laws_);
+      collect_visits();
+    }
   }
 }
 
 template <class S>
-void Annealer<S>::square(const Integer& steps) {
+void Annealer<S>::square(const Values& values, const Integer& steps) {
   const auto advance = [&](const Dense<S>& matrix, int column) {
     Dense<S> law = laws_.col(column);
     apply_power(matrix, steps, law, chain_.context());
     laws_.col(column) = law;
   };
-  Dense<S> matrix(transposed_);
+  Dense<S> matrix(chain_.transposed(values));
   advance(matrix, 0);
   if (laws_.col(1).sum() == 0) return;
   for (const Index optimum : chain_.levels().optima()) {
@@ -78,21 +87,20 @@ void Annealer<S>::square(const Integer& steps) {
 }
 
 template <class S>
-void Annealer<S>::add_error(const TemperedChain::Rounding& rounding, const Integer& steps,
-                            bool squared) {
+void Annealer<S>::add_error(const Values& values, const Integer& steps, bool squared) {
   const Wide t(steps), n(chain_.size());
   const auto visits = static_cast<double>(chain_.levels().optima().size()) + 1;
   const Wide sums = (squared ? 4 * n : Wide(longest_row_ + visits)) * roundoff<S>();
   // Rescaling the matrix adds the error of a row's sum to each of its entries.
-  const Wide rescaling = squared ? rounding.per_row : Wide(0);
-  relative_ += t * (rounding.relative + rescaling + sums);
-  const Wide in_all = t * (rounding.per_row + rescaling + sums);
-  total_ += squared ? std::min(in_all, error_at_any_time<S>(chain_.size(), rounding.relative,
+  const Wide rescaling = squared ? values.per_row : Wide(0);
+  relative_ += t * (values.relative + rescaling + sums);
+  const Wide in_all = t * (values.per_row + rescaling + sums);
+  total_ += squared ? std::min(in_all, error_at_any_time<S>(chain_.size(), values.relative,
                                                             bit_length(steps)))
                     : in_all;
 
   const Wide least(least_probability<S>());
-  log_least_ += t * log(rounding.smallest);
+  log_least_ += t * log(values.smallest);
   if (log_least_ < log(least) + 20) underflow_ += 4 * t * n * (n + chain_.transitions()) * least;
 }
 
@@ -100,37 +108,30 @@ template <class S>
 Estimate Annealer<S>::mean(const S& value, const Wide& range) const {
   // First-order bounds hold only while they are small.
   const Wide in_proportion = relative_ < 0.01 ? 1.1 * relative_ * Wide(value) : Wide::infinity();
-  const Wide summing =
-      (is_double<S> ? 4 + chain_.size() / 2048.0 : 4.0 + chain_.size()) * roundoff<S>();
+  const Wide summing = (4 + sum_roundings) * roundoff<S>();
   return {Wide(value),
           std::min(in_proportion, total_ * range) + underflow_ * range + summing * Wide(value)};
 }
 
 template <class S>
 StageResult Annealer<S>::measure(const Rational& beta) const {
-  using Sum = std::conditional_t<is_double<S>, long double, S>;
   const CostLevels& levels = chain_.levels();
-  const Vector<S> pi = chain_.equilibrium<S>(beta);
-  std::vector<Sum> mass(levels.count());
-  Sum apart = 0;
-  for (Index state = 0; state < chain_.size(); ++state) {
-    mass[levels.of(state)] += laws_(state, 0);
-    apart += abs(laws_(state, 0) - pi[state]);
-  }
   const Rational one = 1;
-  const Boltzmann<S> height(levels, one);
-  Sum excess = 0;
-  for (int level = 1; level < levels.count(); ++level)
-    excess += mass[level] * height.energy(0, level);
+  const Boltzmann<S> rise(levels, one);
+  std::vector<S> heights(levels.count());
+  for (int level = 1; level < levels.count(); ++level) heights[level] = rise.energy(0, level);
+  const auto law = laws_.col(0);
+  const auto height = Vector<S>::NullaryExpr(
+      chain_.size(), [&](Eigen::Index state) { return heights[levels.of(state)]; });
 
-  Estimate cost = mean(S(excess), Wide(height.energy(0, levels.count() - 1)));
+  Estimate cost = mean(careful_sum<S>(law.cwiseProduct(height)), Wide(heights.back()));
   const Wide optimum(levels.cost(0));
   cost.error += 2 * (abs(optimum) + cost.value) * roundoff<Wide>();
   cost.value += optimum;
   Estimate distance = mean(1, 1);
-  distance.value = Wide(S(apart)) / 2;
-  distance.error += (8 + 3 * std::log(chain_.size())) * roundoff<S>();
-  return {mean(S(mass[0]), 1), mean(visited_, 1), cost, distance};
+  distance.value = Wide(careful_sum<S>((law - chain_.equilibrium<S>(beta)).cwiseAbs())) / 2;
+  distance.error += (8 + sum_roundings + 3 * std::log(chain_.size())) * roundoff<S>();
+  return {mean(careful_sum<S>(law(levels.optima())), 1), mean(visited_, 1), cost, distance};
 }
 
 template class Annealer<double>;

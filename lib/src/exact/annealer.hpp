@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exact/sliced_steps.hpp"
 #include "tmix/exact/annealing.hpp"
 
 namespace tmix {
@@ -14,20 +15,23 @@ class Annealer {
   Vector<S> law() const { return laws_.col(0); }
 
  private:
-  void step(const Integer& steps);
-  void square(const Integer& steps);
-  /// Takes the mass that has reached an optimum out of the second column.
+  using Values = TemperedChain::Values<S>;
+
+  void step(const Values& values, long steps);
+  void square(const Values& values, const Integer& steps);
+  /// Takes the mass that has reached an optimum out of the second law, at unvisited(state).
+  void collect_visits(const auto& unvisited);
   void collect_visits();
-  void add_error(const TemperedChain::Rounding& rounding, const Integer& steps, bool squared);
+  void add_error(const Values& values, const Integer& steps, bool squared);
   /// For the mean of a function with values between 0 and `range`.
   Estimate mean(const S& value, const Wide& range) const;
   StageResult measure(const Rational& beta) const;
 
   const TemperedChain& chain_;
-  Sparse<S> transposed_;
+  /// Made for the first stage that steps in doubles.
+  std::optional<SlicedSteps> sliced_;
   /// The law, and beside it the part of the law that has never been at an optimum.
   Dense<S> laws_;
-  Dense<S> scratch_;
   S visited_ = 0;
   Index longest_row_ = 0;
 

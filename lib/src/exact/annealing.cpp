@@ -62,7 +62,11 @@ std::vector<StageResult> anneal(const TemperedChain& chain, const Schedule& sche
 
   const auto last_poor = std::find_if(results.rbegin(), results.rend(), lacks_digits);
   const auto again = std::span(schedule).first(results.rend() - last_poor);
-  if (!again.empty() && seconds_for<Wide>(chain, again) < refinement_seconds) {
+  const double wide_bytes =
+      (chain.transitions() + 2.0 * static_cast<double>(chain.formula_count())) *
+      scalar_bytes<Wide>();
+  if (!again.empty() && chain.context().fits(2 * wide_bytes) &&
+      seconds_for<Wide>(chain, again) < refinement_seconds) {
     std::ranges::move(run_in<Wide>(chain, again, options.start), results.begin());
   }
   return results;

@@ -41,7 +41,8 @@ void for_either(const Sparse<S>& a, const Sparse<S>& b, Index from, const auto& 
 
 /// `error` is relative, on each entry.
 template <class S>
-Comparison compare_entries(const Sparse<S>& a, const Sparse<S>& b, const S& error) {
+Comparison compare_entries(const Sparse<S>& a, const Sparse<S>& b, const S& error,
+                           bool as_fractions = false) {
   Comparison result;
   const S tolerance = 4 * error;
   result.tolerance = Wide(tolerance);
@@ -49,7 +50,7 @@ Comparison compare_entries(const Sparse<S>& a, const Sparse<S>& b, const S& erro
   const auto known = [&](const S& entry) -> Estimate {
     if (is_double<S> && entry > 0 && entry < Source::smallest_entry)
       return {0, Source::smallest_entry};
-    return estimate(entry, Wide(error));
+    return as_fractions ? estimate(entry, 0) : Estimate{Wide(entry), Wide(entry) * Wide(error)};
   };
   S largest = 0, difference = 0;
   for (Index from = 0; from < a.rows(); ++from) {
@@ -64,7 +65,7 @@ Comparison compare_entries(const Sparse<S>& a, const Sparse<S>& b, const S& erro
       if (difference <= largest * (1 + tolerance)) return;
       largest = difference;
       const EntryPair& witness = result.witness.emplace(pair());
-      result.max_difference = estimate(difference, 0);
+      result.max_difference = known(difference);
       result.max_difference.error += witness.first.error + witness.second.error;
     });
   }
@@ -91,7 +92,7 @@ Comparison compare_matrices(const Analysis& first, const Analysis& second, bool 
   }
   try {
     return compare_entries(precise_matrix<Rational>(first), precise_matrix<Rational>(second),
-                           Rational(0));
+                           Rational(0), exact);
   } catch (const IrrationalError&) {
     if (exact) throw;
   }

@@ -26,16 +26,40 @@ std::vector<double> rounded(const std::vector<Wide>& values) {
 
 }  // namespace
 
-std::size_t Formulas::Hash::operator()(const Product& product) const noexcept {
+int Formulas::Lists::add(const std::vector<int>& list) {
+  // A replayed step asks for the same list again.
+  if (count() > 0 && std::ranges::equal(list, (*this)[latest])) return latest;
+  const auto [entry, is_new] = known.try_emplace(list, count());
+  if (is_new) {
+    items.insert(items.end(), list.begin(), list.end());
+    starts.push_back(static_cast<int>(items.size()));
+  }
+  return latest = entry->second;
+}
+
+int Formulas::Lists::longest() const {
+  int most = 0;
+  for (int i = 0; i < count(); ++i) most = std::max(most, starts[i + 1] - starts[i]);
+  return most;
+}
+
+int& Formulas::slot(const Product& product) {
   const auto pair = [](std::uint64_t high, std::uint32_t low) { return high << 32 | low; };
-  return mix_bits(mix_bits(pair(product.earlier, product.subject)) +
-                  pair(product.from, product.to) * 8 + static_cast<int>(product.kind));
+  std::size_t i = mix_bits(pair(product.earlier, product.subject) * 0x9e3779b97f4a7c15 +
+                           pair(product.from, product.to) * 8 + static_cast<int>(product.kind));
+  while (table_[i &= table_.size() - 1] != none && products_[table_[i]] != product) ++i;
+  return table_[i];
 }
 
 int Formulas::times(const Product& product) {
-  const auto [entry, is_new] = known_products_.try_emplace(product, static_cast<int>(size()));
-  if (is_new) products_.push_back(product);
-  return entry->second;
+  if (const int known = slot(product); known != none) return known;
+  const auto added = static_cast<int>(products_.size());
+  products_.push_back(product);
+  if (3 * products_.size() > table_.size()) {
+    table_.assign(4 * table_.size(), none);
+    for (int i = 0; i < added; ++i) slot(products_[i]) = i;
+  }
+  return slot(product) = added;
 }
 
 int Formulas::constant(const Factor& factor) {
@@ -50,44 +74,43 @@ int Formulas::constant(const Factor& factor) {
 }
 
 int Formulas::bath(const std::vector<int>& levels) {
-  const auto [entry, is_new] = known_baths_.try_emplace(levels, bath_starts_.back());
-  if (is_new) {
-    options_.insert(options_.end(), levels.begin(), levels.end());
-    bath_starts_.push_back(static_cast<int>(options_.size()));
-  }
-  return entry->second;
+  const int bath = baths_.add(levels);
+  return baths_.starts[bath];
+}
+
+int Formulas::sum(std::vector<int>& terms) {
+  if (terms.size() == 1) return terms[0];
+  std::ranges::sort(terms);
+  return static_cast<int>(products_.size()) + sums_.add(terms);
 }
 
 void Formulas::seal() {
-  known_products_ = decltype(known_products_)();
-  known_constants_ = decltype(known_constants_)();
-  known_baths_ = decltype(known_baths_)();
+  table_ = std::vector<int>();
+  for (Lists* lists : {&baths_, &sums_}) lists->known = decltype(lists->known)();
 }
 
 int Formulas::roundings() const {
-  int widest_bath = 0;
-  for (std::size_t i = 1; i < bath_starts_.size(); ++i) {
-    widest_bath = std::max(widest_bath, bath_starts_[i] - bath_starts_[i - 1]);
-  }
-  std::vector<int> count(size());
-  for (std::size_t i = 1; i < size(); ++i) {
+  const int in_bath = 4 + 2 * baths_.longest();
+  std::vector<int> count(products_.size());
+  for (std::size_t i = 1; i < products_.size(); ++i) {
     const Kind kind = products_[i].kind;
-    const int own = kind == Kind::share ? 4 + 2 * widest_bath : kind < Kind::acceptance ? 2 : 6;
+    const int own = kind == Kind::share ? in_bath : kind < Kind::acceptance ? 2 : 6;
     count[i] = count[products_[i].earlier] + own;
   }
-  return std::ranges::max(count);
+  return std::ranges::max(count) + sums_.longest();
 }
 
 template <class S>
 std::vector<S> Formulas::shares(const Boltzmann<S>& weight) const {
-  std::vector<S> result(options_.size());
-  parallel_chunks(std::ssize(bath_starts_) - 1, grain<S>, [&](Index first, Index last) {
+  const std::vector<int>& levels = baths_.items;
+  std::vector<S> result(levels.size());
+  parallel_chunks(baths_.count(), grain<S>, [&](Index first, Index last) {
     for (Index bath = first; bath < last; ++bath) {
-      const int begin = bath_starts_[bath], end = bath_starts_[bath + 1];
-      int best = options_[begin];
-      for (int i = begin; i < end; ++i) best = weight.likelier(best, options_[i]);
+      const int begin = baths_.starts[bath], end = baths_.starts[bath + 1];
+      int best = levels[begin];
+      for (int i = begin; i < end; ++i) best = weight.likelier(best, levels[i]);
       S total = 0;
-      for (int i = begin; i < end; ++i) total += result[i] = weight(best, options_[i]);
+      for (int i = begin; i < end; ++i) total += result[i] = weight(best, levels[i]);
       for (int i = begin; i < end; ++i) result[i] /= total;
     }
   });
@@ -105,6 +128,7 @@ std::vector<S> Formulas::evaluate(const CostLevels& levels, const Rational& beta
   const auto term = [&](const Product& product) -> S {
     const auto [earlier, kind, subject, from, to] = product;
     if (kind == Kind::share) return share[subject];
+    if (kind == Kind::nothing) return 0;
     if (kind == Kind::one_in) return S(1) / subject;
     if (kind == Kind::constant) return constants_[subject].template to<S>();
     if (kind == Kind::complement) return constants_[subject].template complement<S>();
@@ -115,13 +139,16 @@ std::vector<S> Formulas::evaluate(const CostLevels& levels, const Rational& beta
     return verdict(convert<S>(energy), kind == Kind::acceptance);
   };
   std::vector<S> values(size());
-  parallel_chunks(std::ssize(values), grain<S>, [&](Index first, Index last) {
+  parallel_chunks(std::ssize(products_), grain<S>, [&](Index first, Index last) {
     for (Index i = first; i < last; ++i) values[i] = term(products_[i]);
   });
   const S least = least_probability<S>();
-  for (std::size_t i = 1; i < size(); ++i) {
+  for (std::size_t i = 1; i < products_.size(); ++i) {
     const S& earlier = values[products_[i].earlier];
     values[i] = values[i] == 0 || earlier == 0 ? S(0) : std::max<S>(values[i] * earlier, least);
+  }
+  for (int i = 0; i < sums_.count(); ++i) {
+    for (const int branch : sums_[i]) values[products_.size() + i] += values[branch];
   }
   return values;
 }

@@ -46,14 +46,15 @@ class Boltzmann {
   S least_ = least_probability<S>();
 };
 
-/// The probabilities of a step's branches as functions of β. Each is an earlier one times a term,
-/// and equal ones are stored once, so an Ising model has a few hundred however many states it has.
-/// Formula 0 is the number 1.
+/// The entries of P as functions of β. A branch's probability is an earlier formula times a term,
+/// and an entry is a sum of those. Equal ones are stored once, so an Ising model has a few thousand
+/// however many states it has.
 class Formulas {
  public:
   static constexpr int none = -1;
+  static constexpr int one = 0, zero = 1;
 
-  enum class Kind { one_in, constant, complement, acceptance, rejection, share };
+  enum class Kind { nothing, one_in, constant, complement, acceptance, rejection, share };
 
   struct Product {
     int earlier;
@@ -72,8 +73,10 @@ class Formulas {
   int constant(const Factor& factor);
   /// A heat bath among these levels. Its options have consecutive numbers.
   int bath(const std::vector<int>& levels);
+  /// Of one or more products, which it sorts. No product may be added after a sum.
+  int sum(std::vector<int>& terms);
 
-  std::size_t size() const { return products_.size(); }
+  std::size_t size() const { return products_.size() + sums_.count(); }
   /// Frees what only the adding needs.
   void seal();
 
@@ -84,22 +87,33 @@ class Formulas {
   int roundings() const;
 
  private:
-  struct Hash {
-    std::size_t operator()(const Product& product) const noexcept;
+  /// Distinct lists of numbers, end to end.
+  struct Lists {
+    std::vector<int> items;
+    std::vector<int> starts = {0};
+    std::unordered_map<std::vector<int>, int, boost::hash<std::vector<int>>> known;
+    int latest = 0;
+
+    int add(const std::vector<int>& list);
+    int count() const { return static_cast<int>(starts.size()) - 1; }
+    std::span<const int> operator[](int i) const {
+      return {items.data() + starts[i], items.data() + starts[i + 1]};
+    }
+    int longest() const;
   };
 
+  /// Where the product is in `table_`, or would be.
+  int& slot(const Product& product);
   template <class S>
   std::vector<S> shares(const Boltzmann<S>& weight) const;
 
-  std::vector<Product> products_ = {{0, Kind::one_in, 1}};
+  std::vector<Product> products_ = {{one, Kind::one_in, 1}, {one, Kind::nothing, 0}};
   std::vector<Weight> constants_;
-  /// The levels of all the baths, and where each bath begins.
-  std::vector<int> options_;
-  std::vector<int> bath_starts_ = {0};
+  Lists baths_, sums_;
 
-  std::unordered_map<Product, int, Hash> known_products_;
+  /// Open addressing, over `products_`.
+  std::vector<int> table_ = std::vector<int>(1024, none);
   std::unordered_multimap<double, int> known_constants_;
-  std::unordered_map<std::vector<int>, int, boost::hash<std::vector<int>>> known_baths_;
 };
 
 }  // namespace tmix

@@ -63,6 +63,11 @@ Word ordered_deck(int cards) {
 StepLaw explore_step_law(int cards, const std::function<Word(Explorer<Rational>&)>& step,
                          const Context& context) {
   constexpr std::int64_t max_dealt = 4'000'000;
+  constexpr int max_cards = 128;
+  if (cards > max_cards) {
+    throw LimitError(
+        fmt::format("{0} cards have {0}! orders; the limit is {1} cards", cards, max_cards));
+  }
   const Word ordered = ordered_deck(cards);
   std::map<Word, Rational> chances;
   Explorer<Rational> explorer;

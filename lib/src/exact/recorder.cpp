@@ -50,7 +50,7 @@ std::span<const Rise> LevelConfiguration::conditional(int site) {
 }
 
 bool Recorder::next() {
-  formula_ = 0;
+  formula_ = Formulas::one;
   return answers_.next();
 }
 

@@ -16,12 +16,12 @@ ScheduleScorer::ScheduleScorer(const TemperedChain& chain, std::optional<Index> 
 const ScheduleScorer::Passage& ScheduleScorer::passage(const Stage& stage) {
   const std::pair key(stage.beta, stage.steps);
   if (const auto known = passages_.find(key); known != passages_.end()) return known->second;
-  if (bytes_ > 5e8 || !chain_.context().fits(4 * bytes_)) {
+  if (bytes_ > 2e8 || !chain_.context().fits(4 * bytes_)) {
     passages_.clear();
     bytes_ = 0;
   }
   Passage& made = passages_[key];
-  chain_.fill(stage.beta, made.step);
+  made.step = chain_.transposed(chain_.evaluate<double>(stage.beta));
   const StageCost cost = stage_cost<double>(chain_, stage.steps);
   effort_ += cost.filling;
   if (cost.squares()) {

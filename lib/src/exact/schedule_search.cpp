@@ -143,9 +143,15 @@ std::vector<FoundSchedule> optimize_schedule(const TemperedChain& chain,
   std::vector<Scored> standard = tune_standard_kinds(scorer, ladder, length);
 
   std::vector<Scored> climbers = standard;
+  for (Scored& climber : climbers) {
+    // A stage that the climb never changes should be as easy to retype as the rest.
+    for (Stage& stage : climber.found.schedule) stage.beta = Ladder::three_digits(Wide(stage.beta));
+    climber.score = scorer.score(climber.found.schedule);
+  }
   std::ranges::stable_sort(climbers, std::greater(), &Scored::score);
   const double effort = scorer.effort() + search_seconds;
   for (Scored& climber : climbers) climb(scorer, ladder, climber, effort);
+  climbers.insert(climbers.end(), standard.begin(), standard.end());
   const Schedule& best = std::ranges::max_element(climbers, {}, &Scored::score)->found.schedule;
 
   std::vector<FoundSchedule> results = {{"optimized", {}, join_equal_stages(best), {}}};

@@ -47,7 +47,7 @@ struct StageCost {
 template <class S>
 StageCost stage_cost(const TemperedChain& chain, const Integer& steps) {
   const double n = chain.size(), term = seconds_per_term<S>();
-  const double step = 2e-7 + chain.transitions() * std::max(term, 4e-10);
+  const double step = 2e-7 + chain.transitions() * std::max(term, 1.5e-10);
   const double square = 1e-6 + n * n * (n * term + std::max(term, 3e-9));
   return {
       5e-6 + 3 * step + static_cast<double>(chain.formula_count()) * (is_double<S> ? 1e-8 : 3e-6),

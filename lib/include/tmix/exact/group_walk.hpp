@@ -21,7 +21,7 @@ struct Rearrangement {
 using StepLaw = std::vector<Rearrangement>;
 
 /// Explores `step`, which gives the deck that the ordered one becomes. Throws LimitError past
-/// 4 million cards dealt in all, which is a riffle of 18.
+/// 128 cards, or 4 million dealt in all, which is a riffle of 18.
 StepLaw explore_step_law(int cards, const std::function<Word(Explorer<Rational>&)>& step,
                          const Context& context);
 

@@ -6,17 +6,21 @@
 namespace tmix {
 
 /// The chains for π ∝ exp(−β cost) at every β at once. The states, the pattern of P and a formula
-/// for each entry are found once, so that P at another β costs about as much as two steps.
+/// for each entry are found once, so that P at another β costs a few steps.
 /// S is double or Wide below.
 class TemperedChain {
  public:
-  /// The errors of a filled matrix.
-  struct Rounding {
-    /// On each entry, relative to it, unless it stands in for a smaller one.
+  static constexpr int zero_formula = 1;
+
+  /// The formulas at one β.
+  template <class S>
+  struct Values {
+    std::vector<S> of_formula;
+    /// The error of each, relative to it, unless it stands in for a smaller one.
     Wide relative;
-    /// On each row of P, added up.
+    /// The errors of a row of P, added up.
     Wide per_row;
-    /// The least positive probability of a branch.
+    /// The least that is positive.
     Wide smallest;
   };
 
@@ -29,7 +33,7 @@ class TemperedChain {
   const Source& source() const { return *source_; }
   const Context& context() const { return context_; }
   const CostLevels& levels() const { return *levels_; }
-  Index size() const { return source_->size(); }
+  Index size() const { return static_cast<Index>(offsets_.size()) - 1; }
   Index transitions() const { return offsets_.back(); }
   std::size_t formula_count() const;
 
@@ -39,9 +43,17 @@ class TemperedChain {
     return {columns_.data() + offsets_[state], columns_.data() + offsets_[state + 1]};
   }
 
-  /// Makes `transposed` Pᵀ at β. It must be empty or come from an earlier call.
+  /// The formulas of the moves from those states.
+  std::span<const int> formulas_into(Index state) const {
+    return {entries_.data() + offsets_[state], entries_.data() + offsets_[state + 1]};
+  }
+
   template <class S>
-  Rounding fill(const Rational& beta, Sparse<S>& transposed) const;
+  Values<S> evaluate(const Rational& beta) const;
+
+  /// Pᵀ, with the pattern that serves every β.
+  template <class S>
+  Sparse<S> transposed(const Values<S>& values) const;
 
   /// π at β.
   template <class S>
@@ -54,11 +66,9 @@ class TemperedChain {
   std::shared_ptr<const CostLevels> levels_;
   Context context_;
   std::shared_ptr<const Formulas> formulas_;
-  /// The pattern of Pᵀ.
+  /// Pᵀ, with a formula for each entry.
   std::vector<Index> offsets_, columns_;
-  /// Each entry is the sum of a run of `terms_`, which are formulas.
-  std::vector<Index> first_term_;
-  std::vector<int> terms_;
+  std::vector<int> entries_;
   int roundings_ = 0;
   Index most_branches_ = 0;
   /// By state. Empty unless the states are partitions.

@@ -1,12 +1,9 @@
 #include "analysis/blocks/kernel.hpp"
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
 #include <algorithm>
 #include <stdexcept>
 
+#include "analysis/blocks/flush_subnormals.hpp"
 #include "tmix/base/parallel.hpp"
 
 namespace tmix {
@@ -84,16 +81,12 @@ template <class Real, int Width>
 template <class Real, int Width>
 void sweep_rows_dispatched(const Job<Real>& job, Index first, Index last) {
 #ifdef __x86_64__
-  // Steep chains make subnormal numbers, which can be a hundred times slower; flush them to zero.
-  constexpr unsigned flush_subnormals = 0x8040;
-  const unsigned mode = _mm_getcsr();
-  _mm_setcsr(mode | flush_subnormals);
+  const FlushSubnormals flush;
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     sweep_rows_avx2<Real, Width>(job, first, last);
   } else {
     sweep_rows<Real, Width, 16>(job, first, last);
   }
-  _mm_setcsr(mode);
 #else
   sweep_rows<Real, Width, 16>(job, first, last);
 #endif
@@ -105,7 +98,6 @@ auto kernel_for(Eigen::Index width) {
     if (width == 32) return &sweep_rows_dispatched<Real, 32>;
   } else {
     if (width == 1) return &sweep_rows_dispatched<Real, 1>;
-    if (width == 2) return &sweep_rows_dispatched<Real, 2>;
     if (width == 4) return &sweep_rows_dispatched<Real, 4>;
     if (width == 16) return &sweep_rows_dispatched<Real, 16>;
   }
