@@ -54,8 +54,11 @@ void list_samples(Job& job, Report& report, const Simulator& chain, const Sample
 void add_summary(Job& job, Report& report, const Simulator& chain, const SampleOptions& given) {
   SampleOptions options = given;
   if (chain.homogeneous() && !job.arguments().has("thin")) {
-    // A sample costs about as much as a sweep. An odd spacing visits both halves of a period of 2.
-    options.thin = std::min<std::int64_t>(chain.sites(), options.steps / 100) | 1;
+    // A sample costs about as much as a sweep, so only a small job can afford one at every step.
+    const double sites = chain.sites(), steps = static_cast<double>(options.steps);
+    const double affordable = sites * steps * static_cast<double>(options.runs) / 5e7;
+    // An odd spacing visits both halves of a period of 2.
+    options.thin = static_cast<std::int64_t>(std::min({affordable, sites, steps / 100})) | 1;
   }
   if (!options.start) options.start = chain.first_state(job.context());
   const bool has_cost = chain.cost(*options.start).has_value();
@@ -84,6 +87,8 @@ void add_summary(Job& job, Report& report, const Simulator& chain, const SampleO
       "site 0. The samples of {} are worth ess independent ones, which cost tau steps each.",
       options.steps, options.burn_in, options.thin, subject));
   warn_if_unsure(report, main, subject);
+  if (found[0].precision) warn_if_unsure(report, found[0], "the average value");
+  if (found[1].precision && has_cost) warn_if_unsure(report, found[1], "the first site");
 }
 
 std::vector<Column> columns(bool summary, const SampleOptions& options) {
@@ -129,7 +134,7 @@ Command sample_command() {
   std::vector<Flag> flags = {
       {"steps", "N", "The steps of each run after the burn-in (20; 1e6 with --summary)"},
       {"burn-in", "N", "Steps to take first (0; a tenth of --steps with --summary)"},
-      {"thin", "N", "Keep every Nth state (1; about one a sweep with --summary)"},
+      {"thin", "N", "Keep every Nth state (1; up to a sweep in a long --summary)"},
       {"runs", "N", "Independent runs, in parallel (1)"},
       {"start", "STATE", "Where each run starts (the first state that a search finds)"},
       {"summary", "", "Means with standard errors, and the effective sample size"}};

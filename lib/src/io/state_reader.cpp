@@ -21,7 +21,11 @@ std::vector<std::string> site_values(const std::string& text) {
   std::vector<std::string> values;
   for (const std::string& token :
        boost::tokenizer(text, boost::char_separator<char>(" \t,;|()[]{}\"'"))) {
-    std::optional<std::int64_t> number = integer_in(token);
+    // integer_in() wants a point before an exponent.
+    std::string decimal = token;
+    const std::size_t mark = decimal.find_first_of(".eE");
+    if (mark != std::string::npos && decimal[mark] != '.') decimal.insert(mark, ".0");
+    std::optional<std::int64_t> number = integer_in(decimal);
     if (is_one_of(token, {"true", "false"})) number = is_one_of(token, {"true"});
     const bool digits = token.find_first_not_of("0123456789") == std::string::npos;
     values.push_back(number && !digits ? std::to_string(*number) : token);
@@ -167,7 +171,7 @@ Trace read_trace(const TextFile& file, const Source& source) {
     Index state;
     std::int64_t step;
   };
-  std::unordered_map<std::string_view, Last> runs;
+  std::unordered_map<std::int64_t, Last> runs;
   std::optional<std::int64_t> stride;
   Trace trace;
   std::vector<const char*> places;
@@ -185,8 +189,10 @@ Trace read_trace(const TextFile& file, const Source& source) {
     }
     const auto step = layout.step ? integer_in(cells[*layout.step]) : 0;
     if (!step || *step < 0) file.fail(row, "the step is not a whole number");
+    const auto number = layout.run ? integer_in(cells[*layout.run]) : 0;
+    if (!number) file.fail(row, "the run is not a whole number");
     const Last now{states.find(joined(chosen), file, row), *step};
-    const auto [run, is_new] = runs.try_emplace(layout.run ? cells[*layout.run] : "", now);
+    const auto [run, is_new] = runs.try_emplace(*number, now);
     const Last last = std::exchange(run->second, now);
     // Steps that go back begin another run.
     if (is_new || now.step < last.step) continue;
@@ -224,6 +230,7 @@ std::vector<Rational> read_state_values(const TextFile& file, const Source& sour
   const auto filled_cells = [&](std::size_t i) {
     Cells cells = text.cells(i);
     std::erase(cells, "");
+    if (cells.empty()) file.fail(text.row(i), "expected a number");
     return cells;
   };
 
@@ -234,12 +241,20 @@ std::vector<Rational> read_state_values(const TextFile& file, const Source& sour
       (n > 2 || !text.is_number(above[1]))) {
     for (std::size_t i = 0; i < n; ++i) give(name_in(above[i]), above[i], last[i]);
   } else if (last.size() > 1 && text.size() >= n && n > 1 &&
-             text.is_number(above.empty() ? "" : above.back())) {
+             std::ranges::any_of(above,
+                                 [&](std::string_view cell) { return text.is_number(cell); })) {
+    bool names_last = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
-      const Cells cells = filled_cells(i);
-      const bool heading = i + n < text.size() && !text.is_number(cells.back());
-      if (!heading) give(joined({cells.begin(), cells.end() - 1}), text.row(i), cells.back());
+      Cells cells = filled_cells(i);
+      if (names_last) std::ranges::rotate(cells, cells.begin() + 1);
+      if (i + n < text.size() && !text.is_number(cells.back())) {
+        names_last = cells.size() > 1 && is_one_of(cells.back(), {"state"});
+      } else {
+        give(joined({cells.begin(), cells.end() - 1}), text.row(i), cells.back());
+      }
     }
+  } else if (text.size() > 2 && is_one_of(filled_cells(0).front(), {"state"})) {
+    file.fail(text.row(text.size() - 1), "expected a state and its number");
   } else {
     values = read_numbers(file);
     if (values.size() != n) {

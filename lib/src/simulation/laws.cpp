@@ -9,23 +9,47 @@
 namespace tmix {
 namespace {
 
-/// The most steps that a run is followed for, however slow the chain.
-constexpr std::int64_t longest_horizon = 4096;
+/// How far the runs are followed, and from where.
+struct Course {
+  Index start;
+  std::int64_t horizon;
+};
 
-/// The slowest start and its mixing time. A chain that has none gets its rarest state, and a time
-/// in which most small chains do something.
-std::pair<Index, std::int64_t> slowest_start(const Analysis& analysis, const Vector<double>& pi) {
+/// The mixing time of a cold chain can take minutes to find, and no run would get there. So this
+/// looks for a start that is still far from π after `steps`: one from which some function with
+/// values ±1 has a mean more than 1/2 from its mean under π, so that d(steps) > 1/4.
+std::optional<Index> unmixed_start(const Analysis& analysis, const Vector<double>& pi,
+                                   std::int64_t steps) {
+  Random random(analysis.context().seed, choice_streams + 1);
+  Dense<double> means(analysis.size(), 16), next;
+  for (double& sign : means.reshaped<Eigen::RowMajor>()) sign = random.below(2) == 0 ? -1 : 1;
+  means.rowwise() -= (pi.transpose() * means).eval();
+  Index furthest = 0;
+  for (; means.cwiseAbs().rowwise().maxCoeff().maxCoeff(&furthest) > 0.5; means.swap(next)) {
+    if (steps-- == 0) return furthest;
+    analysis.context().report("looking for a slow start");
+    next.noalias() = analysis.matrix() * means;
+  }
+  return std::nullopt;
+}
+
+/// Twice the mixing time from the slowest start, as far as that can be afforded.
+Course slowest_course(const Analysis& analysis, const Vector<double>& pi) {
+  const std::int64_t longest =
+      std::clamp<std::int64_t>(1'000'000'000 / analysis.matrix().nonZeros(), 64, 4096);
   Index rarest = 0;
   pi.minCoeff(&rarest);
+  if (!analysis.classes().mixes()) return {rarest, 64};
+  if (const auto start = unmixed_start(analysis, pi, longest / 2)) return {*start, longest};
   try {
     const MixingTime time = mixing_time(analysis);
     if (time.worst_start && time.low) {
-      return {*time.worst_start, std::min(*time.low, Integer(longest_horizon)).get_si()};
+      return {*time.worst_start, std::clamp<Integer>(2 * *time.low, 2, longest).get_si()};
     }
   } catch (const LimitError&) {
-    // The laws from any other start are as good a test, if a weaker one.
+    // The laws from any other start are as sound a test, if a weaker one.
   }
-  return {rarest, 50};
+  return {rarest, 64};
 }
 
 }  // namespace
@@ -69,9 +93,9 @@ std::vector<TestResult> test_laws(const Analysis& analysis, const Simulator& cha
                                   std::int64_t samples) {
   const Source& source = analysis.source();
   const Vector<double> pi = stationary_law(analysis);
-  const auto slowest = slowest_start(analysis, pi);
-  const Index start = slowest.first;
-  const std::int64_t horizon = std::clamp<std::int64_t>(2 * slowest.second, 2, longest_horizon);
+  const Course course = slowest_course(analysis, pi);
+  const Index start = course.start;
+  const std::int64_t horizon = course.horizon;
   std::vector<std::int64_t> times;
   for (const std::int64_t t : {horizon / 8, horizon / 4, horizon / 2, horizon}) {
     if (t > 0) times.push_back(t);
