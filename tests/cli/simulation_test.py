@@ -143,7 +143,8 @@ class Simulation(CommandTest):
         [row] = self.rows("sample ising --graph path:50 --beta 0.7 --steps 2e6 --summary")
         self.assertLess(abs(row["mean_cost"] + 49 * math.tanh(0.7)), 4 * row["mean_cost_se"])
         self.assertLess(row["mean_cost_se"], 0.2)
-        self.assertIn("Too few samples", self.output("sample ising --graph path:50 --beta 1 --steps 999 --summary"))
+        short = self.output("sample ising --graph path:50 --beta 1 --steps 999 --summary")
+        self.assertIn("Too few samples", short)
 
     def test_refusals(self) -> None:
         self.refused(2, f"sample hardcore {GRAPH} --start 1,1,0,0", "--start: '1,1,0,0' is not a state")

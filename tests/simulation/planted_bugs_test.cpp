@@ -69,6 +69,19 @@ struct WrongFormula : HardCore {
   }
 };
 
+/// Its ratios read a copy of the word that no move updates.
+struct StaleCache : HardCore {
+  struct State {
+    Word word, copy;
+  };
+
+  State load(const Word& word) const { return {word, word}; }
+  void assign(State& state, int site, int value) const { state.word[site] = value; }
+  double ratio(const State& state, int site, int value) const {
+    return HardCore::ratio(state.copy, site, value);
+  }
+};
+
 /// Metropolis for the model, as someone else would write it.
 ForeignStep foreign(Bug bug, std::uint64_t seed = 1) {
   return [bug, random = Random(seed)](Word& x) mutable {
@@ -153,6 +166,13 @@ TEST_CASE("a wrong local ratio or conditional is named") {
   const CheckReport slight = check(Chain(WrongFormula{model, true}, MetropolisOther{}), quick());
   CHECK(slight.test("local_ratios").verdict == failed);
   CHECK(mentions(slight.test("local_ratios"), "conditional chance"));
+}
+
+TEST_CASE("a stale cache passes every single step, and fails after moving") {
+  const CheckReport report = check(Chain(StaleCache{model}, MetropolisOther{}), quick());
+  CHECK(report.test("one_step").verdict == passed);
+  CHECK(report.test("local_ratios").verdict == failed);
+  CHECK(report.test("t_step").verdict == failed);
 }
 
 TEST_CASE("every bug of a foreign sampler is caught from its step and from its trace") {

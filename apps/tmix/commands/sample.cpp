@@ -46,7 +46,7 @@ void list_samples(Job& job, Report& report, const Simulator& chain, const Sample
     if (held < 1 << 18) return;
     held = 0;
     report.flush();
-    if (!std::cout) throw Interrupted("cannot write to standard output");
+    if (!std::cout) throw Interrupted("the sampling was stopped");
   };
   sample(chain, options, add, job.context());
 }
