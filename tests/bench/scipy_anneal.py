@@ -44,8 +44,8 @@ def main() -> None:
             unvisited = transposed @ unvisited
             unvisited[optima] = 0
         pi = np.exp(-beta * (cost - cost.min()))
-        rows.append({"p_optimum": law[optima].sum(), "p_visited": 1 - unvisited.sum(), "mean_cost": law @ cost,
-                     "distance": np.abs(law - pi / pi.sum()).sum() / 2})
+        rows.append({"p_optimum": law[optima].sum(), "p_visited": 1 - unvisited.sum(),
+                     "mean_cost": law @ cost, "distance": np.abs(law - pi / pi.sum()).sum() / 2})
     print(json.dumps({"seconds": time.perf_counter() - began, "rows": rows}))
 
 

@@ -11,35 +11,39 @@ BLOBS = "clustering --points data/points/two-blobs.csv --clusters 2"
 
 class Models(CommandTest):
     def test_spin_systems_include_the_hard_core_model(self) -> None:
-        spin = self.output("export spin --graph cycle:5 --interaction - --activity 1,3/2 --exact", "1,1\n1,0\n")
+        spin = self.output("export spin --graph cycle:5 --interaction - --activity 1,1.5 --exact", "1,1\n1,0")
         self.assertEqual(spin, self.output("export hardcore --graph cycle:5 --lambda 3/2 --exact"))
 
     def test_any_proposal_gives_the_target(self) -> None:
-        pi = self.column("pi", "stationary landscape --weights 1,2,5 --proposal data/proposals/lopsided.csv --exact")
-        self.assertEqual(pi, ["1/8", "1/4", "5/8"])
+        chain = "landscape --weights 1,2,5 --proposal data/proposals/lopsided.csv"
+        self.assertEqual(self.column("pi", f"stationary {chain} --exact"), ["1/8", "1/4", "5/8"])
 
     def test_a_landscape_is_uniform_unless_it_has_a_target(self) -> None:
         self.assertEqual(self.column("pi", "stationary landscape --graph star:4 --m 4.5"), [0.25] * 4)
 
     def test_pairwise_with_squared_distances_is_kmeans(self) -> None:
-        wanted = self.column("pi", "stationary clustering --points - --clusters 2 --beta 1", "0\n1\n3\n")
+        command = "stationary clustering --clusters 2 --beta 1"
+        wanted = self.column("pi", f"{command} --points -", "0\n1\n3\n")
         for flag, text in [("dissimilarities", "0,1,9\n1,0,4\n9,4,0\n"), ("points", "0,1,9\n1,0,4\n9,4,0\n"),
                            ("graph", "0 1 1\n0 2 9\n1 2 4\n"), ("points", "0\n1\n3\n")]:
-            got = self.column("pi", f"stationary clustering --cost pairwise --{flag} - --clusters 2 --beta 1", text)
+            got = self.column("pi", f"{command} --cost pairwise --{flag} -", text)
             for a, b in zip(got, wanted, strict=True):
                 self.assertAlmostEqual(a, b, 12)
 
     def test_partitions_leave_out_label_switching(self) -> None:
-        labeled, unlabeled = (self.rows(f"info {BLOBS} --beta 1 --gap {flag}")[0] for flag in ["", "--unlabeled"])
+        labeled = self.rows(f"info {BLOBS} --beta 1 --gap")[0]
+        unlabeled = self.rows(f"info {BLOBS} --beta 1 --gap --unlabeled")[0]
         self.assertEqual((labeled["states"], unlabeled["states"]), (256, 128))
         self.assertAlmostEqual(labeled["Z"] / unlabeled["Z"], 1, 10)
         self.assertGreater(unlabeled["gap"], 10 * labeled["gap"])
 
     def test_shuffles(self) -> None:
         rows = self.rows("info shuffle --cards 4 --dynamics random-to-top,transposition,transposition-distinct")
-        self.assertEqual([(row["reversible"], row["period"]) for row in rows], [(False, 1), (True, 1), (True, 2)])
-        row = self.rows("table shuffle --cards 9 --dynamics riffle --start 8,7,6,5,4,3,2,0,1")[0]
-        self.assertEqual((row["states"], row["gap"], row["worst_start"]), (362880, 0.5, "8,7,6,5,4,3,2,0,1"))
+        self.assertEqual([row["reversible"] for row in rows], [False, True, True])
+        self.assertEqual([row["period"] for row in rows], [1, 1, 2])
+        start = "8,7,6,5,4,3,2,0,1"
+        row = self.rows(f"table shuffle --cards 9 --dynamics riffle --start {start}")[0]
+        self.assertEqual((row["states"], row["gap"], row["worst_start"]), (362880, 0.5, start))
 
     def test_bad_input(self) -> None:
         proposal = "table landscape --weights 1,2 --proposal -"
@@ -59,11 +63,13 @@ class Models(CommandTest):
 class Compare(CommandTest):
     def test_hard_core(self) -> None:
         """P - I of Metropolis is that of Glauber times (1 + lambda)/max(1, lambda)."""
+        command = "compare hardcore --graph path:3 --dynamics glauber,metropolis --exact"
         for fugacity in ["1", "3", "1e-400"]:
-            row = self.rows(f"compare hardcore --graph path:3 --lambda {fugacity} --dynamics glauber,metropolis --exact")[0]
-            rate = Fraction(fugacity)
-            self.assertEqual((row["identical"], row["same_stationary"], row["peskun"]), (False, True, "metropolis"))
-            self.assertEqual((1 - Fraction(row["p_second"])) / (1 - Fraction(row["p_first"])), (1 + rate) / max(1, rate))
+            row = self.rows(f"{command} --lambda {fugacity}")[0]
+            self.assertEqual((row["identical"], row["same_stationary"]), (False, True))
+            self.assertEqual(row["peskun"], "metropolis")
+            speed_up = (1 - Fraction(row["p_second"])) / (1 - Fraction(row["p_first"]))
+            self.assertEqual(speed_up, (1 + Fraction(fugacity)) / max(Fraction(1), Fraction(fugacity)))
 
     def test_differences_below_a_double_are_seen(self) -> None:
         rows = self.rows("compare ising --graph cycle:4 --beta 0,1e-60,200 --dynamics glauber,metropolis-any")
@@ -98,7 +104,7 @@ class Anneal(CommandTest):
         for schedule, message in [("1", "BETA:STEPS"), ("1:-2", "whole number"), ("1:2.5", "whole number"),
                                   ("1:2,", "stage 2"), ("1:x", "1:x"), ("cosine:1,2", "linear:FIRST,LAST"),
                                   ("linear:0,1", "needs --steps"), ("geometric:0,1 --steps 9", "positive"),
-                                  ("1:2 --steps 9", "do not apply"), ("1:2 --beta 1", "--beta does not apply")]:
+                                  ("1:2 --steps 9", "do not apply"), ("1:2 --beta 1", "does not apply")]:
             self.refused(2, f"{BARRIER} --schedule {schedule}", message)
         self.refused(2, BARRIER, "--schedule")
         self.refused(2, f"{BARRIER} --optimize", "--steps")

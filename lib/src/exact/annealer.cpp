@@ -28,6 +28,7 @@ StageResult Annealer<S>::run(const Stage& stage) {
   chain_.context().check();
   if (stage.steps > 0) {
     const Values values = chain_.evaluate<S>(stage.beta);
+    drop_negligible_unvisited();
     const bool squares = stage_cost<S>(chain_, stage.steps).squares();
     squares ? square(values, stage.steps) : step(values, stage.steps.get_si());
     add_error(values, stage.steps, squares);
@@ -49,13 +50,22 @@ void Annealer<S>::collect_visits() {
 }
 
 template <class S>
+void Annealer<S>::drop_negligible_unvisited() {
+  const Wide left(laws_.col(1).sum());
+  if (all_visited_ || left > 1000 * roundoff<S>()) return;
+  dropped_ = 2 * left;
+  laws_.col(1).setZero();
+  all_visited_ = true;
+}
+
+template <class S>
 void Annealer<S>::step(const Values& values, long steps) {
   if constexpr (is_double<S>) {
     SlicedSteps& sliced = sliced_ ? *sliced_ : sliced_.emplace(chain_);
     sliced.load(values.of_formula, laws_);
     for (; steps > 0; --steps) {
       if (steps % 16 == 0) chain_.context().report("annealing");
-      sliced.step();
+      sliced.step(!all_visited_);
       collect_visits([&](Index state) -> S& { return sliced.at(state, 1); });
     }
     sliced.store(laws_);
@@ -77,7 +87,7 @@ void Annealer<S>::square(const Values& values, const Integer& steps) {
   };
   Dense<S> matrix(chain_.transposed(values));
   advance(matrix, 0);
-  if (laws_.col(1).sum() == 0) return;
+  if (all_visited_) return;
   for (const Index optimum : chain_.levels().optima()) {
     matrix.col(optimum).setZero();
     matrix(optimum, optimum) = 1;
@@ -128,10 +138,12 @@ StageResult Annealer<S>::measure(const Rational& beta) const {
   const Wide optimum(levels.cost(0));
   cost.error += 2 * (abs(optimum) + cost.value) * roundoff<Wide>();
   cost.value += optimum;
+  Estimate visited = mean(visited_, 1);
+  visited.error += dropped_;
   Estimate distance = mean(1, 1);
   distance.value = Wide(careful_sum<S>((law - chain_.equilibrium<S>(beta)).cwiseAbs())) / 2;
   distance.error += (8 + sum_roundings + 3 * std::log(chain_.size())) * roundoff<S>();
-  return {mean(careful_sum<S>(law(levels.optima())), 1), mean(visited_, 1), cost, distance};
+  return {mean(careful_sum<S>(law(levels.optima())), 1), visited, cost, distance};
 }
 
 template class Annealer<double>;

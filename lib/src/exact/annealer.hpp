@@ -22,6 +22,8 @@ class Annealer {
   /// Takes the mass that has reached an optimum out of the second law, at unvisited(state).
   void collect_visits(const auto& unvisited);
   void collect_visits();
+  /// Halves the work once nearly every run has visited an optimum.
+  void drop_negligible_unvisited();
   void add_error(const Values& values, const Integer& steps, bool squared);
   /// For the mean of a function with values between 0 and `range`.
   Estimate mean(const S& value, const Wide& range) const;
@@ -33,6 +35,9 @@ class Annealer {
   /// The law, and beside it the part of the law that has never been at an optimum.
   Dense<S> laws_;
   S visited_ = 0;
+  bool all_visited_ = false;
+  /// A bound on what was then left unvisited.
+  Wide dropped_ = 0;
   Index longest_row_ = 0;
 
   /// Each probability is off by at most `relative_` of itself plus `underflow_`, and all of them

@@ -4,27 +4,22 @@
 
 namespace tmix {
 
-/// Takes two laws through single steps, four states at a time.
+/// Takes two laws through single steps, eight states at a time.
 ///
 /// Neighbouring words differ only at their last sites, so the same move takes them to neighbouring
-/// words. Four rows of Pᵀ therefore consist of few short diagonals, each of which is one vector
+/// words. Eight rows of Pᵀ therefore consist of few short diagonals, each of which is one vector
 /// product with no gathering.
 class SlicedSteps {
  public:
-  static constexpr int lanes = 4;
-
-  struct Diagonal {
-    /// The position, in a law with its padding, that the first lane reads.
-    Index source;
-    Index kind;
-  };
+  static constexpr int lanes = 8;
 
   /// Throws LimitError if it would not fit.
   explicit SlicedSteps(const TemperedChain& chain);
 
   /// `values` are those of the chain's formulas, and `laws` has a column for each law.
   void load(const std::vector<double>& values, const Dense<double>& laws);
-  void step();
+  /// With `both` false, the second law must be 0.
+  void step(bool both);
   double& at(Index state, int law) { return laws_(law, lanes + state); }
   void store(Dense<double>& laws) const;
 
@@ -32,9 +27,9 @@ class SlicedSteps {
   Index size_;
   /// Where each slice's diagonals begin.
   std::vector<Index> offsets_ = {0};
-  std::vector<Diagonal> diagonals_;
-  /// The formulas of each distinct kind of diagonal, and their values. A model with few costs has
-  /// so few that they stay in the cache.
+  /// For each diagonal, the position in a row of `laws_` that its first lane reads.
+  std::vector<Index> sources_;
+  /// For each lane of each diagonal.
   std::vector<int> formulas_;
   Vector<double> entries_;
   /// A row for each law, with zeros at both ends for the diagonals that overhang.
