@@ -21,6 +21,10 @@ foreach(file IN LISTS test_files)
   target_sources(${program} PRIVATE ${file})
 endforeach()
 
+# The benchmark builds it when it needs it.
+add_executable(bench_loops EXCLUDE_FROM_ALL bench/loops.cpp)
+target_include_directories(bench_loops PRIVATE ../lib/include)
+
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 # One test for each Python file, with the path of the command in TMIX.

@@ -50,6 +50,7 @@ TEST_CASE("rare states are pooled, and a pool that is too full is the witness") 
 
 TEST_CASE("small errors in many cells add up") {
   std::vector<Outcome> outcomes;
+  outcomes.reserve(200);
   // Two standard deviations each, which no single cell would show.
   for (Index state = 0; state < 200; ++state) {
     outcomes.push_back({state, 0.005, state % 2 == 0 ? 10'200 : 9800, false});

@@ -246,7 +246,7 @@ std::vector<Rational> read_state_values(const TextFile& file, const Source& sour
     bool names_last = false;
     for (std::size_t i = 0; i < text.size(); ++i) {
       Cells cells = filled_cells(i);
-      if (names_last) std::ranges::rotate(cells, cells.begin() + 1);
+      if (names_last) std::rotate(cells.begin(), cells.begin() + 1, cells.end());
       if (i + n < text.size() && !text.is_number(cells.back())) {
         names_last = cells.size() > 1 && is_one_of(cells.back(), {"state"});
       } else {

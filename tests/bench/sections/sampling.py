@@ -3,13 +3,11 @@
 The ceiling is held against the loops on adjacency lists, which take any graph as tmix does. Those on
 a stencil know that the graph is a grid. Set-up is taken off by timing a shorter run as well.
 """
-import os
 import random
 import resource
-import subprocess
 from typing import Callable
 
-from measure import HERE, Bench, header, row, run_once
+from measure import Bench, header, row, run_once
 
 MODELS = {"hardcore": "--lambda 2", "ising": "--beta 0.3", "coloring": "--colors 7"}
 STEPS = 40_000_000
@@ -39,9 +37,9 @@ def step_ns(bench: Bench, chain: str, steps: int) -> float:
 
 
 def against_loops(bench: Bench) -> None:
-    loops = bench.scratch / "loops"
-    subprocess.run([os.environ.get("CXX", "c++"), "-std=c++20", "-O3", "-o", loops,
-                    f"-I{HERE.parents[1]}/lib/include", HERE / "loops.cpp"], check=True)
+    build = bench.binary.parent
+    run_once(["cmake", "--build", str(build), "--target", "bench_loops"])
+    loops = build / "tests/bench_loops"
     header("chain", "tmix ns", "lists ns", "ratio", "ceiling", "met", "stencil ns")
     for side in (10, 1000):
         for model, parameters in MODELS.items():
