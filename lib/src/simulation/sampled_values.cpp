@@ -13,6 +13,8 @@ namespace tmix {
 namespace {
 
 constexpr double miss_chance = 0.05;
+/// Of a distance worked out in doubles. It matters where the runs have no spread at all.
+constexpr double rounding = 1e-11;
 
 [[noreturn]] void fail_stray(const std::string& name) {
   throw Error("a run reached " + name + ", which is not a state; the chain fails its check");
@@ -21,7 +23,8 @@ constexpr double miss_chance = 0.05;
 /// The image under a monotone function.
 SampledValue mapped(const SampledValue& mean, const auto& function) {
   const double one_end = function(mean.low), other_end = function(mean.high);
-  return {function(mean.value), std::min(one_end, other_end), std::max(one_end, other_end)};
+  return {function(mean.value), std::min(one_end, other_end) - rounding,
+          std::max(one_end, other_end) + rounding};
 }
 
 }  // namespace
