@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <iostream>
 
 #include "command.hpp"
@@ -5,6 +7,9 @@
 int main(int argc, char** argv) {
   using namespace tmix::cli;
   std::ios::sync_with_stdio(false);
+  // Work vectors come and go all the time. Keeping their memory saves faulting it in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
     const std::vector<Command> commands = {
         table_command(),  info_command(),    stationary_command(), spectrum_command(),

@@ -4,21 +4,30 @@
 #include "analysis/blocks/stored_operator.hpp"
 #include "analysis/cache.hpp"
 #include "tmix/base/error.hpp"
+#include "tmix/base/parallel.hpp"
 
 namespace tmix {
 namespace {
 
-void install(Analysis::Cache& cache, Sparse<double> matrix) {
+/// Takes P and finds its classes. That is serial, so `meanwhile` runs beside it.
+void install(
+    Analysis::Cache& cache, Sparse<double> matrix, const std::function<void()>& meanwhile = [] {}) {
   cache.matrix.swap(matrix);
-  cache.has_stand_ins = cache.matrix.coeffs().minCoeff() < Source::smallest_entry;
   cache.context.report("finding classes");
-  cache.classes = find_classes(cache.matrix);
+  const auto classify = [&] {
+    cache.has_stand_ins = cache.matrix.coeffs().minCoeff() < Source::smallest_entry;
+    cache.classes = find_classes(cache.matrix);
+  };
+  parallel_chunks(2, cache.matrix.rows() > 4096 ? 1 : 2, [&](int first, int last) {
+    if (first == 0) classify();
+    if (last == 2) meanwhile();
+  });
 }
 
 /// π from the model's double arithmetic, if P bears it out. The two are computed independently, so
 /// their agreement also measures the error of P's entries.
-std::optional<Equilibrium<double>> check_against_weights(const Target& target,
-                                                         Analysis::Cache& cache) {
+std::optional<Equilibrium<double>> check_against_weights(
+    const Target& target, Analysis::Cache& cache, std::shared_ptr<const Vector<double>> reverse) {
   if (cache.has_stand_ins) return std::nullopt;
   Vector<double> weights = target.log_weights();
   if (!weights.allFinite()) return std::nullopt;
@@ -26,7 +35,8 @@ std::optional<Equilibrium<double>> check_against_weights(const Target& target,
   if (error > balance_tolerance) return std::nullopt;
   const double largest = weights.maxCoeff();
   for (double& weight : weights) weight = std::exp(weight - largest);
-  auto law = equilibrium_from_weights(cache.matrix, cache.classes, std::move(weights), error);
+  auto law = equilibrium_from_weights(cache.matrix, cache.classes, std::move(weights), error,
+                                      std::move(reverse));
   if (law)
     cache.entry_error += error / 2 + to_double(law->reversible ? law->imbalance_size : law->error);
   return law;
@@ -51,10 +61,14 @@ Analysis::Analysis(std::shared_ptr<const Source> source, Context context)
     : source_(std::move(source)), cache_(std::make_shared<Cache>()) {
   Cache& cache = *cache_;
   cache.context = std::move(context);
-  install(cache, source_->rounded(cache.context));
   const Target* const target = source_->target();
+  std::shared_ptr<const Vector<double>> reverse;
+  install(cache, source_->rounded(cache.context), [&] {
+    if (std::vector<Index> one_way; target != nullptr)
+      reverse = reverse_entries(cache.matrix, one_way);
+  });
   if (target == nullptr) return;
-  cache.law = check_against_weights(*target, cache);
+  cache.law = check_against_weights(*target, cache, std::move(reverse));
   if (cache.law) return;
   // Doubles were too narrow for the model's own formulas, so go by its definition.
   const WidePrecision precision(WidePrecision::standard);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/huge_pages.hpp"
 #include "tmix/analysis/source.hpp"
 #include "tmix/base/parallel.hpp"
 
@@ -27,6 +28,7 @@ std::shared_ptr<const Vector<S>> reverse_entries(const Sparse<S>& matrix,
   const Index* const offsets = matrix.outerIndexPtr();
   const Index* const columns = matrix.innerIndexPtr();
   auto reverse = std::make_shared<Vector<S>>(matrix.nonZeros());
+  prefer_huge_pages(reverse->data(), reverse->size());
   // In a symmetric pattern the entries of row y are met in order as x rises.
   std::vector<Index> next(offsets, offsets + matrix.rows());
   for (Index x = 0; x < matrix.rows(); ++x) {

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "analysis/blocks/evolve.hpp"
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/by_modes.hpp"
 #include "analysis/mixing/law_block.hpp"
@@ -118,17 +119,16 @@ class CurveFinder {
 
     const double t = to_double(Wide(pending().back())),
                  count = static_cast<double>(pending().size());
-    const double products =
-        facts.reversible && facts.pi_min > 1e-20 ? std::min(t, 8 * std::sqrt(t * count)) : t;
+    const double products = products_to_evolve(facts, t, count);
     const double evolving = std::max(columns(), 4.0) * products * facts.work * 1e-10;
     const double squaring = analysis_.context().fits(8 * (std::log2(t + 1) + 5) * n_ * n_)
                                 ? std::pow(n_, 2) * (std::log2(t + 1) * n_ + count * columns()) *
                                       seconds_per_term<double>()
                                 : HUGE_VAL;
-    if (std::min(evolving, squaring) > 1e7) {
+    if (std::min(evolving, squaring) > 1e6) {
       if (isfinite(at(pending().back()).distance.error)) return;
       throw LimitError(fmt::format(
-          "following {} states for {:.3g} steps would take months; that is beyond the limit", n_,
+          "following {} states for {:.3g} steps would take more than the limit of ten days", n_,
           t));
     }
     if (evolving <= squaring) by_evolutions();

@@ -86,7 +86,8 @@ void count_visits(const Sparse<S>& matrix, const Classes& classes, const Absorbe
 template <class S>
 std::optional<Equilibrium<S>> equilibrium_from_weights(const Sparse<S>& matrix,
                                                        const Classes& classes, Vector<S> weights,
-                                                       const Wide& error) {
+                                                       const Wide& error,
+                                                       std::shared_ptr<const Vector<S>> reverse) {
   Equilibrium<S> law;
   law.pi.swap(weights);
   law.error = error;
@@ -96,7 +97,7 @@ std::optional<Equilibrium<S>> equilibrium_from_weights(const Sparse<S>& matrix,
 
   // A model and its dynamics agree exactly or not at all, so only rounding is allowed for.
   const Wide tolerance = is_double<S> ? Wide(balance_tolerance) : 0x1p24 * roundoff<S>();
-  law.reverse = reverse_entries(matrix, law.imbalance);
+  law.reverse = reverse ? std::move(reverse) : reverse_entries(matrix, law.imbalance);
   Wide mismatch = law.reverse ? worst_pair(matrix, *law.reverse, law.pi).size : Wide(1);
   law.reversible = mismatch <= tolerance;
   if (law.reversible) {
@@ -171,11 +172,11 @@ Vector<S> relative_weights(const Target& target, const Classes& classes, const C
   return weights;
 }
 
-#define TMIX_INSTANTIATE(S)                                                                \
-  template std::optional<Equilibrium<S>> equilibrium_from_weights(                         \
-      const Sparse<S>&, const Classes&, Vector<S>, const Wide&);                           \
-  template Equilibrium<S> solve_equilibrium(const Sparse<S>&, const Classes&, const Wide&, \
-                                            const Context&);                               \
+#define TMIX_INSTANTIATE(S)                                                                        \
+  template std::optional<Equilibrium<S>> equilibrium_from_weights(                                 \
+      const Sparse<S>&, const Classes&, Vector<S>, const Wide&, std::shared_ptr<const Vector<S>>); \
+  template Equilibrium<S> solve_equilibrium(const Sparse<S>&, const Classes&, const Wide&,         \
+                                            const Context&);                                       \
   template Vector<S> relative_weights<S>(const Target&, const Classes&, const Context&);
 TMIX_FOR_EACH_SCALAR(TMIX_INSTANTIATE)
 

@@ -31,11 +31,12 @@ struct Equilibrium {
 /// Flows that differ by less than this, relatively, count as balanced unless S is exact.
 inline constexpr double balance_tolerance = 1e-12;
 
-/// π from `weights` if P preserves them, and nothing otherwise. `error` is theirs.
+/// π from `weights` if P preserves them, and nothing otherwise. `error` is theirs. `reverse` saves
+/// finding the reverse entries again, if they are known.
 template <class S>
-std::optional<Equilibrium<S>> equilibrium_from_weights(const Sparse<S>& matrix,
-                                                       const Classes& classes, Vector<S> weights,
-                                                       const Wide& error);
+std::optional<Equilibrium<S>> equilibrium_from_weights(
+    const Sparse<S>& matrix, const Classes& classes, Vector<S> weights, const Wide& error,
+    std::shared_ptr<const Vector<S>> reverse = nullptr);
 
 /// π from P alone: by detailed balance, elimination, or a checked eigenvector.
 template <class S>

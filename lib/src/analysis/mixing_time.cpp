@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "analysis/balls.hpp"
+#include "analysis/blocks/evolve.hpp"
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/powers.hpp"
 #include "analysis/mixing/search.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 /// Roughly how long a method may take if it only adds digits to an answer that already has eight.
 constexpr double refinement_seconds = 60;
+/// And how long at all: about ten days.
+constexpr double max_seconds = 1e6;
 
 /// Chooses methods, cheapest first, until the bracket is as narrow as it is promised to be. The
 /// choices rest on estimated work, never on a clock or the threads, so they are always the same.
@@ -29,11 +32,10 @@ class Planner {
     if (n_ <= small_chain) {
       attempt(search_by_squaring<double>);
     } else {
-      run_large();
-    }
+      attempt([&](Search& /*search*/) { run_large(); });
+ }
     refine();
-    if (search_.high || !obstacle_) return;
-    if (search_.low == 0) std::rethrow_exception(obstacle_);
+    if (!search_.high && obstacle_) std::rethrow_exception(obstacle_);
   }
 
  private:
@@ -69,32 +71,23 @@ class Planner {
     if (narrow()) return;
 
     const bool screen = !all_starts_ && n_ > 400 && can_screen(search_);
-    const double products =
-        facts.reversible && facts.pi_min > 1e-20 ? std::min(steps, 8 * std::sqrt(steps)) : steps;
+    const double products = products_to_evolve(facts, steps, 1);
     const double starts = search_.start ? 4 : screen ? std::min(n_, 250) : n_;
     const double evolving = starts * products * facts.work * 1e-10;
     const double levels = std::log2(steps) + 2;
     const double squaring = analysis_.context().fits(8 * (levels + 4) * n_ * n_)
                                 ? levels * std::pow(n_, 3) * seconds_per_term<double>()
                                 : HUGE_VAL;
-    const auto evolve = [&] {
-      if (steps > 1e15 || !search_.low.fits_slong_p()) return;
-      attempt(screen && !search_.suspects ? search_by_screen : search_by_evolution);
-    };
-    if (evolving <= squaring) evolve();
-    if (needs_more() && std::min(evolving, refinement_seconds * 10) >= squaring)
-      attempt(search_by_squaring<double>);
-    if (needs_more() && evolving > squaring && evolving < refinement_seconds) evolve();
-    if (needs_more() && evolving <= squaring && squaring < refinement_seconds)
-      attempt(search_by_squaring<double>);
-    if (needs_more() && evolving > squaring && squaring > refinement_seconds * 10)
-      attempt(search_by_squaring<double>);
-    if (!search_.high && !obstacle_ && steps > 1e15) {
-      obstacle_ = std::make_exception_ptr(
-          LimitError(fmt::format("the chain has {} states and needs over 1e15 steps, without wells "
-                                 "or slow modes to shorten them; "
-                                 "that is beyond the limit of dense squaring",
-                                 n_)));
+    std::array<std::pair<double, void (*)(Search&)>, 2> methods{
+        {{evolving, screen ? search_by_screen : search_by_evolution}, {squaring, search_by_squaring<double>}}};
+    if (squaring < evolving) std::swap(methods[0], methods[1]);
+    if (methods[0].first > max_seconds && !search_.high) {
+      throw LimitError(fmt::format("following {} states for about {:.0e} steps would take {:.0e} s; the limit is {:.0e} s",
+                                   n_, steps, methods[0].first, max_seconds));
+    }
+    for (const auto& [seconds, method] : methods) {
+      const double allowed = !search_.high ? max_seconds : &method == &methods[0].second ? 10 * refinement_seconds : refinement_seconds;
+      if (needs_more() && seconds < allowed) attempt(method);
     }
   }
 

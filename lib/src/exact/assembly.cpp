@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "analysis/scalar.hpp"
+#include "base/huge_pages.hpp"
 #include "tmix/base/error.hpp"
 #include "tmix/base/parallel.hpp"
 #include "tmix/exact/chain_source.hpp"
@@ -100,6 +101,8 @@ Sparse<S> assemble(Index states, const std::function<RowFunction<S>()>& make_row
 
   std::partial_sum(offsets, offsets + states + 1, offsets);
   matrix.resizeNonZeros(entries);
+  prefer_huge_pages(matrix.innerIndexPtr(), entries);
+  prefer_huge_pages(matrix.valuePtr(), entries);
   parallel_for(std::ssize(pieces), [&](std::int64_t i) {
     Piece piece = std::move(pieces[i]);
     std::ranges::copy(piece.columns, matrix.innerIndexPtr() + offsets[i * grain]);

@@ -69,6 +69,17 @@ class RowBuilder {
 
   /// Appends the row's branches, unsorted, and returns false if doubles were too narrow for it.
   bool explore(Index state, std::vector<Entry<S>>& entries) {
+    if constexpr (rounded) return explore_inlined(state, entries);
+    return explore_branches(state, entries);
+  }
+
+ private:
+  [[gnu::flatten]] bool explore_inlined(Index state,
+                                        std::vector<Entry<S>>& entries) requires rounded {
+    return explore_branches(state, entries);
+  }
+
+  bool explore_branches(Index state, std::vector<Entry<S>>& entries) {
     space_.unpack(state, word_);
     x_.load(word_);
     S hold = 0;
@@ -89,13 +100,14 @@ class RowBuilder {
     return true;
   }
 
- private:
   Index locate(Index origin) {
     const Index next = space_.find_near(origin, x_.word(), x_.changed_sites(), scratch_);
-    if (next == StateSpace::absent) {
-      fail_step_outside(state_name(x_.model(), word_), state_name(x_.model(), x_.word()));
-    }
+    if (next == StateSpace::absent) fail_outside();
     return next;
+  }
+
+  [[noreturn, gnu::noinline]] void fail_outside() const {
+    fail_step_outside(state_name(x_.model(), word_), state_name(x_.model(), x_.word()));
   }
 
   const ChainType& chain_;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analysis/blocks/column_sums.hpp"
+#include "base/huge_pages.hpp"
 
 namespace tmix {
 namespace {
@@ -26,6 +27,13 @@ std::vector<double> walk_law(std::int64_t steps, bool lazy) {
   return law;
 }
 
+template <class Real>
+Dense<Real> like(const Dense<Real>& block) {
+  Dense<Real> result(block.rows(), block.cols());
+  prefer_huge_pages(result.data(), result.size());
+  return result;
+}
+
 }  // namespace
 
 template <class Real>
@@ -39,8 +47,8 @@ void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, 
   const double scale = 2 / (series.high - series.low);
   const double shift = -(series.high + series.low) / (series.high - series.low);
   // b_k = c_k block + 2 x b_(k+1) − b_(k+2), and the sum is c_0 block + x b_1 − b_2.
-  Dense<Real> next = static_cast<Real>(c.back()) * block;
-  Dense<Real> after(block.rows(), block.cols());
+  Dense<Real> next = like(block), after = like(block);
+  next = static_cast<Real>(c.back()) * block;
   for (auto k = std::ssize(c) - 2; k >= 0; --k) {
     context.check();
     const double twice = k == 0 ? 1 : 2;
@@ -72,7 +80,7 @@ std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tol
 template <class Real>
 void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block,
                 const Context& context) {
-  Dense<Real> next(block.rows(), block.cols());
+  Dense<Real> next = like(block);
   for (std::int64_t step = 0; step < steps; ++step) {
     context.check();
     op.apply(side, {}, block, block, next);

@@ -34,6 +34,12 @@ double jump_rounding(const Operator& op, std::int64_t steps);
 /// plain steps are about as cheap.
 std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tolerance);
 
+/// Roughly the products that take a law through `steps` steps, stopping `stops` times on the way.
+inline double products_to_evolve(const Operator::Facts& facts, double steps, double stops) {
+  const bool jumps = facts.reversible && facts.pi_min > 1e-20 && steps < 1e9;
+  return jumps ? std::min(steps, 8 * std::sqrt(steps * stops)) : steps;
+}
+
 /// block ← A^steps block, one product at a time.
 template <class Real>
 void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block,

@@ -34,6 +34,15 @@ StoredOperator::StoredOperator(const Sparse<double>& matrix, double entry_error,
   facts_.likely_starts = {rarest, likeliest};
 }
 
+void StoredOperator::apply(Side side, const Sweep& sweep, const Dense<double>& in,
+                           const Dense<double>& base, Dense<double>& out) const {
+  if (side == Side::symmetric && in.cols() == 1) {
+    std::call_once(encoded_, [&] { coded_ = CodedMatrix::encode(matrix_, *reverse_); });
+    if (coded_) return coded_->sweep(sweep, in.data(), base.data(), out.data());
+  }
+  sweep_block(rows(side), sweep, in, base, out);
+}
+
 double StoredOperator::dirichlet_form(const Vector<double>& v, int sign) const {
   const Index* const offsets = matrix_.outerIndexPtr();
   const Index* const columns = matrix_.innerIndexPtr();

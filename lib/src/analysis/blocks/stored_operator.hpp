@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "analysis/blocks/kernel.hpp"
+#include "analysis/blocks/coded_matrix.hpp"
 #include "analysis/equilibrium.hpp"
 
 namespace tmix {
@@ -15,9 +15,7 @@ class StoredOperator final : public Operator {
 
   const Facts& facts() const override { return facts_; }
   void apply(Side side, const Sweep& sweep, const Dense<double>& in, const Dense<double>& base,
-             Dense<double>& out) const override {
-    sweep_block(rows(side), sweep, in, base, out);
-  }
+             Dense<double>& out) const override;
   void apply(Side side, const Sweep& sweep, const Dense<float>& in, const Dense<float>& base,
              Dense<float>& out) const override {
     sweep_block(rows(side), sweep, in, base, out);
@@ -34,7 +32,9 @@ class StoredOperator final : public Operator {
   std::shared_ptr<const Vector<double>> reverse_;
   /// Otherwise.
   Sparse<double> transposed_;
-  mutable std::once_flag symmetrised_;
+  /// S is made on first use: coded if it can be, and otherwise as values on the pattern of P.
+  mutable std::once_flag encoded_, symmetrised_;
+  mutable std::optional<CodedMatrix> coded_;
   mutable Vector<double> symmetric_;
 };
 

@@ -6,6 +6,7 @@
 namespace tmix {
 namespace {
 
+
 class LanczosSearch final : public ModeSearch {
  public:
   LanczosSearch(const Analysis& analysis, int sign)
@@ -44,14 +45,20 @@ class LanczosSearch final : public ModeSearch {
 
   /// 2 + T_degree, scaled to stay within [1, 3] where the rate is above `cut` and to grow below it.
   /// Spectra's own work on each vector costs several products, and this gives it fewer vectors.
-  LinearMap filter(double cut, int degree) const {
-    ChebyshevSeries series{std::vector<double>(degree + 1), sign_ * (1 - width_),
-                           sign_ * (1 - cut)};
+  struct Filter {
+    double cut;
+    int degree;
+  };
+
+  LinearMap map(const Filter& filter) const {
+    ChebyshevSeries series{std::vector<double>(filter.degree + 1), sign_ * (1 - width_),
+                           sign_ * (1 - filter.cut)};
     series.coefficients.front() = 2;
     series.coefficients.back() = 1;
     return [this, series](const Vector<double>& v) {
-      Dense<double> block = v;
-      apply_series(op_, Side::symmetric, series, block, context_);
+      
+Dense<double> block = v;
+ apply_series(op_, Side::symmetric, series, block, context_);
       Vector<double> image = block;
       deflate(image);
       return image;
@@ -65,49 +72,50 @@ class LanczosSearch final : public ModeSearch {
     return v.dot(image.col(0));
   }
 
+  /// The filter for the modes below the rate of v, which bounds the one sought.
+  Filter filter_for(const Vector<double>& v, double max_degree) const {
+    const double cut = std::max(1.3 * rough_rate(v), 2 * width_ / (max_degree * max_degree));
+    // A straight line keeps the order of the whole spectrum.
+    if (cut > 0.9 * width_) return {width_ / 2, 1};
+    return {cut, static_cast<int>(std::clamp(1.6 * std::sqrt(width_ / cut), 7.0, max_degree))};
+  }
+
+  std::optional<Mode> solve(const Vector<double>& start, const Filter& filter, const KrylovOptions& options) const {
+    auto pair = largest_eigenpair(map(filter), start, options);
+    
+if (!pair) return std::nullopt;
+    deflate(pair->vector);
+    pair->vector.normalize();
+    const double rate = op_.dirichlet_form(pair->vector, sign_);
+    return Mode{rate, 1.5 * pair->residual * reach(filter) + rounding(rate), pair->residual, std::move(pair->vector)};
+  }
+
+  /// The change in rate that changes the filter by its own size, at most, below the cut.
+  double reach(const Filter& filter) const {
+    return std::max(std::sqrt(filter.cut * width_), 2 * width_ / filter.degree) / filter.degree;
+  }
+
   std::optional<Mode> next(Vector<double> v, double accuracy) const override {
     deflate(v);
     v.normalize();
-    // The rate of any vector bounds the one sought, so a cut above it is safe.
-    double cut = 0;
-    int degree = 0;
-    for (int round = 0;; ++round) {
-      cut = std::max(1.3 * rough_rate(v), 1e-3 * width_);
-      degree = static_cast<int>(std::clamp(1.5 * std::sqrt(width_ / cut), 4.0, 24.0));
-      if (cut > width_ * 0.9) {  // A straight line keeps the order of the whole spectrum.
-        cut = width_ / 2;
-        degree = 1;
-      }
-      if (round == 4) break;
-      v = filter(cut, degree)(v).normalized();
+    for (int round = 0; round < 3; ++round) v = map(filter_for(v, 10))(v).normalized();
+    // A low degree and a small subspace are quickest for a mode that stands alone. A cluster, or a
+    // chain that diffuses, needs more of both.
+    Filter filter = filter_for(v, 10);
+    KrylovOptions options{.tolerance = std::min(accuracy / 10, 1e-5), .max_products = 40, .subspace = 8};
+    std::optional<Mode> mode = solve(v, filter, options);
+    if (!mode) {
+      for (int round = 0; round < 3; ++round) v = map(filter = filter_for(v, 24))(v).normalized();
+      options.max_products = max_products / filter.degree;
+      options.subspace = 36;
+      mode = solve(v, filter, options);
     }
-
-    const LinearMap map = filter(cut, degree);
-    // The change in rate that changes the filter by its own size, at most, between rate 0 and the
-    // cut.
-    const double reach = std::max(std::sqrt(cut * width_) / degree, 2 * width_ / degree / degree);
-    double tolerance = std::min(accuracy / 16, 1e-5);
-    std::optional<Mode> mode;
-    for (int pass = 0;; ++pass) {
-      // A small subspace is quickest for a mode that stands alone, but cannot resolve a cluster.
-      auto pair =
-          largest_eigenpair(map, v, {.tolerance = tolerance, .max_products = 48, .subspace = 8});
-      if (!pair)
-        pair = largest_eigenpair(
-            map, v,
-            {.tolerance = tolerance, .max_products = max_products / degree, .subspace = 36});
-      if (!pair) return mode;
-      v = std::move(pair->vector);
-      deflate(v);
-      v.normalize();
-      const double rate = op_.dirichlet_form(v, sign_);
-      const double solver_error = 1.5 * pair->residual * reach;
-      mode = {rate, solver_error + rounding(rate), pair->residual, v};
-      // Rounding leaves a residual of about 1e-14, so a second pass cannot help a very slow mode.
-      if (pass == 1 || solver_error <= 1.5 * accuracy * rate || accuracy * rate < 2e-14 * reach)
-        return mode;
-      tolerance = accuracy * rate / reach / 2;
-    }
+    if (!mode || mode->error <= 2 * accuracy * mode->rate) return mode;
+    // Now that the rate is known, so is the residual it needs, unless rounding forbids that.
+    options.tolerance = accuracy * mode->rate / reach(filter) / 2;
+    if (options.tolerance < 1e-14 || mode->residual < options.tolerance) return mode;
+    std::optional<Mode> better = solve(mode->vector, filter, options);
+    return better && better->error < mode->error ? better : mode;
   }
 
   /// The error of a Dirichlet form.

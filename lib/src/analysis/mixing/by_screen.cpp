@@ -13,7 +13,7 @@ bool can_screen(const Search& search) {
   const Operator& op = chain_operator(search.analysis);
   const bool weights_in_range =
       op.facts().pi_min > 1e-50 && search.analysis.classes().irreducible();
-  return !search.start && !search.suspects && search.distance != Distance::separation &&
+  return !search.start && search.distance != Distance::separation &&
          (is_variation(search.distance) || weights_in_range) && search.eps > 1e-25 &&
          search.analysis.context().fits(Sketch::bytes(op.size(), Sketch::growth));
 }
