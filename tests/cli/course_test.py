@@ -38,7 +38,8 @@ class Models(CommandTest):
         self.assertGreater(unlabeled["gap"], 10 * labeled["gap"])
 
     def test_shuffles(self) -> None:
-        rows = self.rows("info shuffle --cards 4 --dynamics random-to-top,transposition,transposition-distinct")
+        dynamics = "random-to-top,transposition,transposition-distinct"
+        rows = self.rows(f"info shuffle --cards 4 --dynamics {dynamics}")
         self.assertEqual([row["reversible"] for row in rows], [False, True, True])
         self.assertEqual([row["period"] for row in rows], [1, 1, 2])
         start = "8,7,6,5,4,3,2,0,1"

@@ -59,7 +59,8 @@ std::vector<Word> riffled(const Word& deck) {
     Word order = ordered_deck(static_cast<int>(deck.size()));
     do {
       Word packets = order;
-      std::ranges::stable_partition(packets, [&](int position) { return position < cut; });
+      std::stable_partition(packets.begin(), packets.end(),
+                            [&](int position) { return position < cut; });
       if (!std::ranges::is_sorted(packets)) continue;
       Word& next = all.emplace_back();
       for (const int position : order) next.push_back(deck[position]);

@@ -63,6 +63,9 @@ TemperedChain::TemperedChain(std::shared_ptr<const Source> source,
     : source_(std::move(source)), levels_(std::move(levels)), context_(std::move(context)) {
   const auto formulas = std::make_shared<Formulas>();
   const Index states = space->size();
+  if (const auto listed = std::move(space); listed->unlabeled()) {
+    for (Index state = 0; state < states; ++state) labellings_.push_back(listed->labellings(state));
+  }
   const Branches branches = record(states, x, step, *formulas, context_);
 
   // A counting sort by target, which leaves each target's branches in the order of their origins.
@@ -91,9 +94,6 @@ TemperedChain::TemperedChain(std::shared_ptr<const Source> source,
   formulas->seal();
   formulas_ = formulas;
   roundings_ = formulas->roundings();
-  for (Index state = 0; space->unlabeled() && state < size(); ++state) {
-    labellings_.push_back(space->labellings(state));
-  }
   require_equilibrium();
 }
 
