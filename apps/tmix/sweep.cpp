@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 namespace tmix::cli {
 namespace {
@@ -45,7 +44,8 @@ Sweep::Sweep(Job& job, Temperature temperature, DynamicsUse use)
     Axis& axis = axes_.emplace_back(Axis{"graph", {}});
     for (const GraphChoice& graph : graphs_) axis.names.push_back(graph.name);
   }
-  for (const std::string& flag : model_.flags | std::views::take(model_.inputs)) {
+  for (int i = 0; i < model_.inputs && i < std::ssize(model_.flags); ++i) {
+    const std::string& flag = model_.flags[i];
     if (arguments.has(flag)) axes_.push_back({flag, {arguments.text(flag)}});
   }
   for (const Parameter& parameter : model_.parameters) add_parameter(parameter);
