@@ -1,6 +1,6 @@
 """`tmix anneal` through 100 stages against scipy_anneal.py. Both include building the chain.
 
-The floor of 5 applies to stages of 100 steps. In shorter ones the set-up weighs more, and the lead is smaller.
+The floor of 5 applies to stages of 100 steps. In shorter ones the set-up weighs more.
 """
 import math
 
