@@ -242,7 +242,8 @@ class CurveFinder {
       small.by_powers<double>(true);
       Estimate distance = small.at(steps).distance;
       const Wide scale = std::min(Wide(t), wells->slowest);
-      distance.error += distance.value * (100 * reduced.wait / scale + 4 * wells->error) *
+      distance.error += distance.value * amplification(reduced, steps, distance_, distance.value) *
+                        (100 * reduced.wait / scale + 4 * wells->error) *
                         (1 + Wide(t) / wells->slowest);
       Maximum maximum;
       maximum.add(distance, start_ ? *start_ : reduced.states[small.at(steps).start]);

@@ -1,8 +1,9 @@
-#include "analysis/blocks/evolve.hpp"
+
 #include "analysis/cache.hpp"
 #include "analysis/eigen/chain_roots.hpp"
+#include "analysis/eigen/cold_gaps.hpp"
 #include "analysis/eigen/mode_search.hpp"
-#include "analysis/eigen/two_sided.hpp"
+
 #include "analysis/solvers/wells.hpp"
 #include "analysis/well_chain.hpp"
 #include "tmix/analysis/spectrum.hpp"
@@ -45,12 +46,12 @@ class GapFinder {
     if (!enough(best_) && least_escape(analysis_) < 1e-5) attempt([&] { return by_wells(); });
     if (reversible) attempt([&] { return by_modes(); });
     if (!reversible && !dense) attempt([&] { return by_arnoldi(); });
-    if (best_.gap.value < 0.01) {
+    if (std::max(best_.gap.value, best_.abs_gap.value) < 0.01) {
       attempt([&] { return by_wells(); });
       attempt([&] { return by_general_inverse(reversible); });
     }
     if (!dense && n_ <= 2500) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
-    attempt([&] { return in_wide_floats(30); });
+    attempt([&] { return in_wide_floats(n_ <= small_chain ? 30 : 5); });
     return best_;
   }
 
@@ -125,48 +126,29 @@ class GapFinder {
     return {gap, gap, "wells"};
   }
 
-  /// The eigenvalue nearest to 1, which has the largest real part if it is real and agrees with
-  /// what is known, or is too close to 1 for any rotation to rival it.
   Gaps by_general_inverse(bool reversible) const {
-    const auto solver = grounded_solver(analysis_);
-    if (!solver) return unknown_gaps();
-    const Operator& op = chain_operator(analysis_);
-    double scale = 1;
-    const auto inverse = [&](Side side, Direction direction) -> LinearMap {
-      return [&, side, direction](const Vector<double>& v) -> Vector<double> {
-        Dense<double> block = v;
-        center(op, side, block);
-        block = solver->solve(block, direction);
-        center(op, side, block);
-        return block / scale;
-      };
+    const std::string method = "inverse iteration";
+    if (reversible) {
+      const Estimate gap = gaps_of_nearest_root(analysis_).real_part;
+      return {gap, gap.digits() > 0 ? with_bottom(gap) : gap, method};
+    }
+    // Among more states than this, only an estimate from all the eigenvalues can rule out a
+    // rotation.
+    constexpr Index dense_inverse = 1000;
+    if (n_ > dense_inverse && best_.gap.digits() < 3) return unknown_gaps();
+    const GapsNearOne found =
+        n_ > dense_inverse ? gaps_of_nearest_root(analysis_) : gaps_of_dense_inverse(analysis_);
+    const auto agrees = [](const Estimate& known, const Estimate& finer) {
+      return known.error < 1e-6 && abs(known.value - finer.value) <= known.error + finer.error;
     };
-    const MapPair maps{inverse(Side::functions, Direction::backward),
-                       inverse(Side::laws, Direction::forward)};
-    const Vector<double> start = maps.right(random_vector(n_, 0)).stableNormalized();
-    scale = maps.right(start).stableNorm();
-    if (!comfortable(scale)) return unknown_gaps();
-    const auto root =
-        two_sided_root(maps, maps, start, 0, {.tolerance = 1e-14, .max_products = 300});
-    if (!root) return unknown_gaps();
-    const std::complex<double> rate = 1.0 / (root->value * scale);
-    const Wide relative =
-        root->error / std::abs(root->value) + solver->error(analysis_.cache().entry_error);
-    const Estimate gap{rate.real(), std::abs(rate) * relative};
-
-    const auto confirms = [&](const Estimate& known) {
-      return abs(known.value - gap.value) <= known.error + gap.error && known.error < 1e-6;
-    };
-    if (reversible) return {gap, with_bottom(gap), "inverse iteration"};
-    if (!confirms(best_.gap) && !analysis_.cache().reduced) return unknown_gaps();
-    // 1 − |1 − ν| for the rate ν.
-    const double modulus_gap = (2 * rate.real() - std::norm(rate)) / (1 + std::abs(1.0 - rate));
-    const bool no_rival = confirms(best_.abs_gap) &&
-                          (best_.abs_gap.digits() > 0 || find_wells(analysis_.matrix()).aperiodic);
-    return {gap,
-            no_rival || analysis_.cache().reduced ? Estimate{modulus_gap, gap.error}
-                                                  : Estimate::unknown(),
-            "inverse iteration"};
+    // An eigenvalue far from 1 can have the larger modulus if the chain is nearly periodic.
+    const bool no_rival =
+        analysis_.cache().reduced ||
+        (agrees(best_.abs_gap, found.modulus) &&
+         (best_.abs_gap.digits() >= 3 || find_wells(analysis_.matrix()).aperiodic));
+    return {n_ <= dense_inverse || agrees(best_.gap, found.real_part) ? found.real_part
+                                                                      : Estimate::unknown(),
+            no_rival ? found.modulus : Estimate::unknown(), method};
   }
 
   const Analysis& analysis_;

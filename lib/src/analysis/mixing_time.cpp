@@ -33,7 +33,7 @@ class Planner {
       attempt(search_by_squaring<double>);
     } else {
       attempt([&](Search& /*search*/) { run_large(); });
- }
+    }
     refine();
     if (!search_.high && obstacle_) std::rethrow_exception(obstacle_);
   }
@@ -79,14 +79,18 @@ class Planner {
                                 ? levels * std::pow(n_, 3) * seconds_per_term<double>()
                                 : HUGE_VAL;
     std::array<std::pair<double, void (*)(Search&)>, 2> methods{
-        {{evolving, screen ? search_by_screen : search_by_evolution}, {squaring, search_by_squaring<double>}}};
+        {{evolving, screen ? search_by_screen : search_by_evolution},
+         {squaring, search_by_squaring<double>}}};
     if (squaring < evolving) std::swap(methods[0], methods[1]);
     if (methods[0].first > max_seconds && !search_.high) {
-      throw LimitError(fmt::format("following {} states for about {:.0e} steps would take {:.0e} s; the limit is {:.0e} s",
-                                   n_, steps, methods[0].first, max_seconds));
+      throw LimitError(fmt::format(
+          "following {} states for about {:.0e} steps would take {:.0e} s; the limit is {:.0e} s",
+          n_, steps, methods[0].first, max_seconds));
     }
     for (const auto& [seconds, method] : methods) {
-      const double allowed = !search_.high ? max_seconds : &method == &methods[0].second ? 10 * refinement_seconds : refinement_seconds;
+      const double allowed = !search_.high                   ? max_seconds
+                             : &method == &methods[0].second ? 10 * refinement_seconds
+                                                             : refinement_seconds;
       if (needs_more() && seconds < allowed) attempt(method);
     }
   }
@@ -101,6 +105,8 @@ class Planner {
     if (search_.settled() || (n_ > small_chain && narrow() && *search_.high - search_.low > 2))
       return;
     if (!search_.high) attempt(search_by_wells);
+    // A large chain is not promised more than a narrow bracket.
+    const double allowed = n_ > small_chain && narrow() ? 1 : refinement_seconds;
     const auto columns = [&] { return static_cast<double>(search_.open_starts().size()); };
     const auto few_steps = [&] { return search_.high && *search_.high - search_.low <= 16; };
     const long eps_bits = std::max(0L, -binary_exponent(Wide(search_.eps)));
@@ -124,19 +130,18 @@ class Planner {
       const WidePrecision precision(bits + (is_variation(search_.distance) ? 0 : eps_bits));
       const double by_squaring =
           static_cast<double>(bit_length(t)) * std::pow(n_, 3) * seconds_per_term<Wide>();
-      if (by_modes < std::min({by_steps, by_squaring, refinement_seconds})) {
+      if (by_modes < std::min({by_steps, by_squaring, allowed})) {
         const WidePrecision finer(mode_bits);
         attempt(search_by_wide_modes);
       }
-      if (few_steps() ? by_steps < refinement_seconds
-                      : by_steps < std::min(by_squaring, refinement_seconds)) {
+      if (few_steps() ? by_steps < allowed : by_steps < std::min(by_squaring, allowed)) {
         const WidePrecision finer(bits + eps_bits);
         attempt(search_by_stepping<Wide>);
-      } else if (by_squaring < refinement_seconds * (narrow() ? 1 : 10)) {
+      } else if (by_squaring < allowed * (narrow() ? 1 : 10)) {
         attempt(search_by_squaring<Wide>);
       }
       if (round == 0 && few_steps() &&
-          seconds_to_advance<Rational>(analysis_, columns(), *search_.high) < refinement_seconds) {
+          seconds_to_advance<Rational>(analysis_, columns(), *search_.high) < allowed) {
         try {
           attempt(search_by_stepping<Rational>);
         } catch (const IrrationalError&) {  // More bits may still decide it.

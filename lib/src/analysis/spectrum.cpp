@@ -29,7 +29,7 @@ Roots find_roots(const Analysis& analysis, Index count) {
   };
   Roots roots = chain_roots(analysis);
   if (accurate(roots)) return roots;
-  Roots wide = wide_chain_roots(analysis, 30, accurate);
+  Roots wide = wide_chain_roots(analysis, n <= small_chain ? 30 : 5, accurate);
   return wide.empty() ? roots : wide;
 }
 

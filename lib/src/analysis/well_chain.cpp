@@ -5,6 +5,7 @@
 #include "analysis/blocks/products.hpp"
 #include "analysis/cache.hpp"
 #include "analysis/solvers/wells.hpp"
+#include "tmix/analysis/curve.hpp"
 #include "tmix/analysis/matrix_source.hpp"
 #include "tmix/base/parallel.hpp"
 
@@ -68,6 +69,7 @@ std::shared_ptr<const WellChain> build(const Analysis& analysis,
   const Context& context = analysis.context();
   const Wells wells = find_wells(matrix);
   const auto count = std::ssize(wells.states);
+
   if (count < 2 || count > max_wells || !wells.aperiodic) return nullptr;
   std::vector<bool> is_well(analysis.size());
   for (const Index well : wells.states) is_well[well] = true;
@@ -117,6 +119,14 @@ const WellChain* well_chain(const Analysis& analysis) {
   wells = nullptr;
   wells = build(analysis, wide_matrix(analysis));
   return wells->get();
+}
+
+Wide amplification(const ReducedChain& reduced, const Integer& steps, Distance kind,
+                   const Wide& distance) {
+  if (!reduced.start) return 1;
+  const Estimate worst =
+      distance_curve(reduced.analysis, {.steps = {steps}, .distance = kind}).front().distance;
+  return std::max(Wide(1), (worst.value + worst.error) / distance);
 }
 
 ReducedChain reduce(const WellChain& wells, const Wide& scale, const Context& context,

@@ -7,6 +7,24 @@
 namespace tmix {
 namespace {
 
+/// Conjugates an unsymmetric P by √π. That makes it a contraction, and takes out the drift that
+/// leaves the eigenvalues of a steep chain ill-conditioned.
+ClassBlock<double> balanced(ClassBlock<double> block, const Analysis& analysis) {
+  if (block.symmetric || !analysis.classes().irreducible() || analysis.cache().has_stand_ins)
+    return block;
+  const Equilibrium<double>& law = equilibrium(analysis);
+  Vector<Wide> roots =
+      analysis.cache().wide_law ? wide_equilibrium(analysis).pi : law.pi.cast<Wide>().eval();
+  for (Index x = 0; x < roots.size(); ++x)
+    block.invariant[x] = to_double(roots[x] = sqrt(roots[x]));
+
+  for (Index x = 0; x < roots.size(); ++x) {
+    for (Sparse<double>::InnerIterator it(block.matrix, x); it; ++it)
+      it.valueRef() *= to_double(roots[x] / roots[it.col()]);
+  }
+  return block;
+}
+
 template <class S>
 Roots gather(const Sparse<S>& matrix, const Classes& classes, const auto& solve) {
   Roots roots;
@@ -20,13 +38,14 @@ Roots gather(const Sparse<S>& matrix, const Classes& classes, const auto& solve)
 
 Roots chain_roots(const Analysis& analysis) {
   return gather(analysis.matrix(), analysis.classes(), [&](const ClassBlock<double>& block) {
-    return all_roots(block, analysis.cache().entry_error, analysis.context());
+    return all_roots(balanced(block, analysis), analysis.cache().entry_error, analysis.context());
   });
 }
 
 Roots chain_roots(const Analysis& analysis, Extreme end, Index count) {
   const double entry_error = analysis.cache().entry_error;
-  return gather(analysis.matrix(), analysis.classes(), [&](const ClassBlock<double>& block) {
+  return gather(analysis.matrix(), analysis.classes(), [&](const ClassBlock<double>& plain) {
+    const ClassBlock<double> block = balanced(plain, analysis);
     constexpr Index dense_fallback = 2500;
     try {
       if (block.matrix.rows() > dense_block) {

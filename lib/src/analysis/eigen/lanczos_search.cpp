@@ -6,7 +6,6 @@
 namespace tmix {
 namespace {
 
-
 class LanczosSearch final : public ModeSearch {
  public:
   LanczosSearch(const Analysis& analysis, int sign)
@@ -56,9 +55,8 @@ class LanczosSearch final : public ModeSearch {
     series.coefficients.front() = 2;
     series.coefficients.back() = 1;
     return [this, series](const Vector<double>& v) {
-      
-Dense<double> block = v;
- apply_series(op_, Side::symmetric, series, block, context_);
+      Dense<double> block = v;
+      apply_series(op_, Side::symmetric, series, block, context_);
       Vector<double> image = block;
       deflate(image);
       return image;
@@ -80,14 +78,16 @@ Dense<double> block = v;
     return {cut, static_cast<int>(std::clamp(1.6 * std::sqrt(width_ / cut), 7.0, max_degree))};
   }
 
-  std::optional<Mode> solve(const Vector<double>& start, const Filter& filter, const KrylovOptions& options) const {
+  std::optional<Mode> solve(const Vector<double>& start, const Filter& filter,
+                            const KrylovOptions& options) const {
     auto pair = largest_eigenpair(map(filter), start, options);
-    
-if (!pair) return std::nullopt;
+
+    if (!pair) return std::nullopt;
     deflate(pair->vector);
     pair->vector.normalize();
     const double rate = op_.dirichlet_form(pair->vector, sign_);
-    return Mode{rate, 1.5 * pair->residual * reach(filter) + rounding(rate), pair->residual, std::move(pair->vector)};
+    return Mode{rate, 1.5 * pair->residual * reach(filter) + rounding(rate), pair->residual,
+                std::move(pair->vector)};
   }
 
   /// The change in rate that changes the filter by its own size, at most, below the cut.
@@ -102,7 +102,8 @@ if (!pair) return std::nullopt;
     // A low degree and a small subspace are quickest for a mode that stands alone. A cluster, or a
     // chain that diffuses, needs more of both.
     Filter filter = filter_for(v, 10);
-    KrylovOptions options{.tolerance = std::min(accuracy / 10, 1e-5), .max_products = 40, .subspace = 8};
+    KrylovOptions options{
+        .tolerance = std::min(accuracy / 10, 1e-5), .max_products = 40, .subspace = 8};
     std::optional<Mode> mode = solve(v, filter, options);
     if (!mode) {
       for (int round = 0; round < 3; ++round) v = map(filter = filter_for(v, 24))(v).normalized();

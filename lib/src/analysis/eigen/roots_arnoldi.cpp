@@ -88,11 +88,16 @@ Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, d
       start = image / growth;
       for (double& coefficient : trial) coefficient /= growth;
       coefficients = std::move(trial);
-      if (growth < 0.05) break;
+      if (growth < 0.05 && s > 3) break;
     }
-    const auto root = two_sided_root(deflated.polynomial(coefficients), deflated.polynomial({0, 1}),
-                                     start, entry_error + 16 * unit,
-                                     {.tolerance = 1e-14, .max_products = 600, .subspace = 24});
+    // A few seconds' worth. Eigenvalues that crowd the edge of a disc converge slowly.
+    const double work = static_cast<double>(block.matrix.nonZeros()) *
+                        static_cast<double>(coefficients.size() + 16);
+    const auto max_products = static_cast<int>(std::clamp(3e9 / work, 300.0, 5000.0));
+    const auto root =
+        two_sided_root(deflated.polynomial(coefficients), deflated.polynomial({0, 1}), start,
+                       entry_error + 16 * unit,
+                       {.tolerance = 1e-14, .max_products = max_products, .subspace = 30});
     if (!root)
       throw ConvergenceError("Arnoldi's method did not converge to a well-conditioned eigenvalue");
 

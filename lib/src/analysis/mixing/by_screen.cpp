@@ -41,7 +41,7 @@ void search_by_screen(Search& search) {
   for (Index x = 0; x < n; ++x) {
     if (!crossings.followed(x)) suspects.push_back({x, 0});
   }
-  double spent = 0;
+  double spent = 0, missed = HUGE_VAL;
   for (double chance = total_failure_probability / 2;; chance /= 2) {
     search.failure_probability += chance;
     const Vector<double> residuals = sketch.residual_bounds(chance);
@@ -53,14 +53,20 @@ void search_by_screen(Search& search) {
     const Index next_rank = sketch.rank() + more;
     // In multiply-adds of the block kernel, which dense products do about three times as fast.
     const auto t = static_cast<double>(search.low.get_si());
-    const double per_start = op.facts().work * (op.facts().reversible ? std::min(t, 5 * std::sqrt(t)) : t);
+    const double per_start =
+        op.facts().work * (op.facts().reversible ? std::min(t, 5 * std::sqrt(t)) : t);
     const double to_grow = 1.5 * more * per_start + 4.0 * n * next_rank * next_rank;
     spent += to_grow;
+    // A chain that mixes in a few steps has no slow directions to find.
+    const bool hopeless =
+        residuals.mean() > std::max(2 * limit, 0.9 * std::exchange(missed, residuals.mean()));
     const auto worth_growing = [&] {
       const double to_finish = static_cast<double>(suspects.size()) * per_start;
-      return 2 * to_grow < to_finish && (sketch.rank() < 100 ? 1 : 5) * spent < to_finish;
+      return !hopeless && 2 * to_grow < to_finish &&
+             (sketch.rank() < 100 ? 1 : 5) * spent < to_finish;
     };
-    const bool last = next_rank > std::min(n / 4, 1024) || !context.fits(Sketch::bytes(n, next_rank)) || !worth_growing();
+    const bool last = next_rank > std::min(n / 4, 1024) ||
+                      !context.fits(Sketch::bytes(n, next_rank)) || !worth_growing();
     variation ? sift(sketch.model(), suspects, limit, last, context)
               : sift_l2(sketch.model(), suspects, limit);
     if (last || !worth_growing()) break;

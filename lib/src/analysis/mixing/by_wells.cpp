@@ -10,8 +10,8 @@ void search_by_wells(Search& search) {
   // With a large ε the chain may mix long before its slowest wells matter, so look again closer.
   for (Wide scale = wells->slowest; scale > 1e6 * wells->wait;) {
     const ReducedChain reduced = reduce(*wells, scale, search.analysis.context(), search.start);
-    const auto bracket = [&](const Wide& margin) {
-      Search small{reduced.analysis, search.distance, exact_value(Wide(search.eps) * (1 + margin)),
+    const auto bracket = [&](const Wide& shift) {
+      Search small{reduced.analysis, search.distance, exact_value(Wide(search.eps) * (1 + shift)),
                    reduced.start};
       search_by_squaring<double>(small);
       return small;
@@ -26,8 +26,10 @@ void search_by_wells(Search& search) {
     }
     // The wells overlap, and the chain lags behind the one between them, each by about wait/t.
     const Wide blur = 100 * reduced.wait / t + 8 * wells->error;
-    if (blur > 1e-3) return;
-    const Search early = bracket(blur), late = bracket(-blur);
+    const Wide margin =
+        blur * amplification(reduced, *rough.high, search.distance, Wide(search.eps));
+    if (!(margin < 0.1)) return;
+    const Search early = bracket(margin), late = bracket(-margin);
     if (early.low > 1) {
       search.found_far(
           floor_integer(Wide(Integer(early.low - 1)) * reduced.step * (1 - blur - 1e-15)),

@@ -23,25 +23,47 @@ Dense<double> differences(const Sparse<double>& matrix, const Dense<double>& fun
   return result;
 }
 
-/// Takes out of each function what it has of the others, to first order (Ogita and Aishima, 2018).
-/// Tiny corrections keep their digits, and a mode that lives on a rare well needs them.
-void separate(const Sparse<double>& matrix, const Vector<double>& pi, int sign,
-              Dense<double>& functions) {
-  const Dense<double> weighted = pi.asDiagonal() * functions;
-  const Dense<double> mass = inner_products(weighted, functions);
-  const Dense<double> energy = inner_products(weighted, differences(matrix, functions, sign));
-  const Vector<double> rates = energy.diagonal().cwiseQuotient(mass.diagonal());
-  Dense<double> change = Dense<double>::Identity(mass.rows(), mass.cols());
-  for (Index i = 0; i < mass.rows(); ++i) {
-    for (Index j = 0; j < mass.cols(); ++j) {
-      if (i == j) continue;
-      const double apart = rates[j] - rates[i];
-      const bool distinct = std::abs(apart) > 1e-5 * rates[j];
-      change(i, j) = distinct ? (energy(i, j) - rates[j] * mass(i, j)) / apart : -mass(i, j) / 2;
-    }
+/// How far functions of unit norm are from being orthogonal eigenfunctions.
+struct Mixing {
+  Mixing(const Sparse<double>& matrix, const Vector<double>& pi, int sign,
+         const Dense<double>& functions) {
+    const Dense<double> weighted = pi.asDiagonal() * functions;
+    overlap = inner_products(weighted, functions);
+    coupling = inner_products(weighted, differences(matrix, functions, sign));
+    rates = coupling.diagonal().cwiseQuotient(overlap.diagonal());
+    coupling -= overlap * rates.asDiagonal();
+    overlap.diagonal().setZero();
+    coupling.diagonal().setZero();
   }
-  functions = product<double>(functions, change);
-}
+
+  /// The change of basis that takes out of each function what it has of the others, to first order
+  /// (Ogita and Aishima, 2018). Tiny corrections keep their digits, which a mode on a rare well
+  /// needs.
+  Dense<double> correction() const {
+    return Dense<double>::NullaryExpr(
+        rates.size(), rates.size(), [&](Eigen::Index i, Eigen::Index j) {
+          if (i == j) return 1.0;
+          const double apart = rates[j] - rates[i];
+          const double coupled = std::max(std::abs(coupling(i, j)), std::abs(coupling(j, i)));
+          const bool distinct =
+              std::abs(apart) > std::max(1e-9 * std::max(rates[i], rates[j]), 5 * coupled);
+          return distinct ? coupling(i, j) / apart : -overlap(i, j) / 2;
+        });
+  }
+
+  /// The share of function i that function j may be off by, over times up to a multiple of t.
+  Dense<double> remainder(double t) const {
+    return Dense<double>::NullaryExpr(
+        rates.size(), rates.size(), [&](Eigen::Index i, Eigen::Index j) {
+          const double time =
+              std::min(std::max(10 * t, 100 / rates[j]), 2 / std::abs(rates[j] - rates[i]));
+          return std::abs(overlap(i, j)) + time * std::abs(coupling(i, j));
+        });
+  }
+
+  Dense<double> overlap, coupling;
+  Vector<double> rates;
+};
 
 void normalise(const Vector<double>& pi, Dense<double>& functions) {
   for (auto column : functions.colwise()) {
@@ -72,9 +94,11 @@ bool add_modes(const Analysis& analysis, const ModeSearch& search, double t, dou
     Dense<double> next = functions;
     if (!search.smooth(next)) return false;
     normalise(pi, next);
-    separate(analysis.matrix(), pi, search.sign(), next);
+    next = product<double>(next, Mixing(analysis.matrix(), pi, search.sign(), next).correction());
     normalise(pi, next);
     errors = 4 * (next - functions).cwiseAbs() + 16 * unit * next.cwiseAbs();
+    errors += product<double>(next.cwiseAbs().eval(),
+                              Mixing(analysis.matrix(), pi, search.sign(), next).remainder(t));
     functions.swap(next);
     const Vector<double> sizes = functions.cwiseAbs().transpose() * pi;
     const double effect = (errors * decay.cwiseProduct(sizes)).maxCoeff();
@@ -111,6 +135,7 @@ std::optional<Modes<double>> slow_modes(const Analysis& analysis, double t, doub
 
   Modes<double>::Pairs pairs{};
   pairs.horizon = 2;
+  pairs.cancellation = 32 * facts.step_error;
   for (const int sign : {1, -1}) {
     if (sign < 0 && 1 + facts.spectrum_floor >= cut) {
       pairs.horizon = std::min(pairs.horizon, 1 + facts.spectrum_floor);
@@ -148,6 +173,7 @@ std::optional<Modes<Wide>> all_modes(const Analysis& analysis) {
                              vectors.leftCols(count),
                              Dense<Wide>(n, count),
                              2,
+                             0,
                              0};
     for (Index j = 0; j < count; ++j) {
       pairs.rates[j] = 1 - abs(values[j]);

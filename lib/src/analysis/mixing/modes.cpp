@@ -53,9 +53,10 @@ S Modes<S>::error(Index x, const Vector<S>& decay, const S& t, Norm norm) const 
     const S drift = pairs_.rate_errors[j] == 0
                         ? S(0)
                         : S(2 * t * pairs_.rate_errors[j] / (1 - pairs_.rates[j]));
-    total += abs(decay[j]) *
-             (abs(pairs_.functions(x, j)) * (drift * sizes_(norm, j) + size_errors_(norm, j)) +
-              pairs_.function_errors(x, j) * sizes_(norm, j));
+    total +=
+        abs(decay[j]) *
+        (abs(pairs_.functions(x, j)) * (drift * sizes_(norm, j) + size_errors_(norm, j)) +
+         (pairs_.function_errors(x, j) + pairs_.cancellation / sizes_(l1, j)) * sizes_(norm, j));
   }
   return total;
 }

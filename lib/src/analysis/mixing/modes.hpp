@@ -20,6 +20,8 @@ class Modes {
     S horizon;
     /// The pairs are exact for a matrix this close to S in norm.
     S backward_error;
+    /// Where φ changes sign it is a difference, which is off by this share of its usual size.
+    S cancellation;
   };
 
   Modes(Pairs pairs, Vector<S> pi, Wide pi_error, Wide pi_min);

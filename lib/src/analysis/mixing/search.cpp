@@ -1,6 +1,31 @@
 #include "analysis/mixing/search.hpp"
 
+#include "tmix/base/error.hpp"
+
 namespace tmix {
+
+namespace {
+
+[[noreturn]] void fail_contradiction(const Integer& mixed, const Integer& far) {
+  throw Error("two methods disagree: the chain is mixed after " + mixed.get_str() +
+              " steps but not after " + far.get_str() + "; this is a fault in tmix");
+}
+
+}  // namespace
+
+void Search::found_far(const Integer& t, Index state) {
+  if (t < low) return;
+  if (high && *high <= t) fail_contradiction(*high, t);
+  low = t + 1;
+  worst = state;
+}
+
+void Search::found_mixed(const Integer& t, const std::string& by) {
+  if (high && *high <= t) return;
+  if (t < low && !suspects) fail_contradiction(t, low - 1);
+  high = std::max(t, low);
+  method = by;
+}
 
 std::vector<Index> Search::open_starts() const {
   if (start) return {*start};

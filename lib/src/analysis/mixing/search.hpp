@@ -6,7 +6,7 @@
 namespace tmix {
 
 /// What is known so far of one mixing time. Each method narrows it, and leaves it true if it is
-/// interrupted or gives up.
+/// interrupted or gives up. Findings that contradict each other throw Error.
 struct Search {
   const Analysis& analysis;
   Distance distance;
@@ -23,18 +23,10 @@ struct Search {
   std::optional<std::vector<Index>> suspects = std::nullopt;
 
   /// The chain from `state` is certainly further than ε at time t.
-  void found_far(const Integer& t, Index state) {
-    if (t < low) return;
-    low = t + 1;
-    worst = state;
-  }
+  void found_far(const Integer& t, Index state);
 
   /// Every open start is certainly within ε at time t. The others are known to be by `low`.
-  void found_mixed(const Integer& t, const std::string& by) {
-    if (high && *high <= t) return;
-    high = std::max(t, low);
-    method = by;
-  }
+  void found_mixed(const Integer& t, const std::string& by);
 
   bool settled() const { return high && *high == low; }
   /// The suspects, or else every start that counts.

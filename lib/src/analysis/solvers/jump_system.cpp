@@ -40,6 +40,7 @@ bool relax(const Sparse<double>& jumps, const Vector<double>& escape, const Vect
     if (change <= 4 * unit) return true;
     const double rate = std::min(1.0, std::pow(change / before, 1.0 / stride));
     if (change < tolerance * (1 - rate)) return true;
+
     if (sweeps >= 64 && change > 1e-13 && change * std::pow(rate, 600) > tolerance) return false;
     before = change;
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "analysis/blocks/products.hpp"
 #include "tmix/analysis/classes.hpp"
 #include "tmix/base/error.hpp"
@@ -59,8 +61,32 @@ class TwoLevel final : public Absorber<S> {
 
 }  // namespace
 
+namespace {
+
+/// Whether the laws from a state at two consecutive times soon overlap. An odd cycle that is hardly
+/// ever taken makes a chain aperiodic, but leaves it in step for longer than it stays in a well.
 template <class S>
-Wells find_wells(const Sparse<S>& matrix) {
+bool forgets_phase(const Sparse<S>& matrix, Index state) {
+  constexpr double enough = 0.01;
+  std::map<Index, double> law{{state, 1}};
+  for (int step = 0; step < 200; ++step) {
+    std::map<Index, double> next;
+    for (const auto& from : law) {
+      for_row(matrix, from.first,
+              [&](Index y, const S& entry) { next[y] += from.second * to_double(entry); });
+    }
+    double overlap = 0;
+    for (const auto& [x, mass] : law) overlap += std::min(mass, next[x]);
+    if (overlap >= enough) return true;
+    std::erase_if(next, [](const auto& to) { return to.second < enough / 100; });
+    law.swap(next);
+  }
+  return false;
+}
+
+/// A move is likely if it has at least `share` of the chance of the likeliest from its state.
+template <class S>
+Wells wells_of_likely_moves(const Sparse<S>& matrix, double share) {
   const auto n = static_cast<Index>(matrix.rows());
   Vector<S> escape = Vector<S>::Zero(n);
   std::vector<Eigen::Triplet<double, Index>> likely;
@@ -71,7 +97,7 @@ Wells find_wells(const Sparse<S>& matrix) {
       escape[x] += entry;
       likeliest = std::max(likeliest, entry);
     });
-    const S least = likeliest / 20;
+    const S least = likeliest * share;
     for_row(matrix, x, [&](Index y, const S& entry) {
       if (entry >= least) likely.emplace_back(x, y, 1);
     });
@@ -85,11 +111,22 @@ Wells find_wells(const Sparse<S>& matrix) {
   for (const ClosedClass& trap : find_classes(likely_moves).closed) {
     const Index bottom = std::ranges::min(trap.states, {}, by_escape);
     if (escape[bottom] >= sticky) wells.states.push_back(bottom);
-    wells.aperiodic &= trap.period == 1;
   }
   for (Index x = 0; x < n; ++x) {
     if (escape[x] < sticky) wells.states.push_back(x);
   }
+  return wells;
+}
+
+}  // namespace
+
+template <class S>
+Wells find_wells(const Sparse<S>& matrix) {
+  // A run of k likely moves can be as unlikely as share^k, so a high share leaves no slow traps.
+  Wells wells = wells_of_likely_moves(matrix, 0.4);
+  if (std::ssize(wells.states) > max_wells / 8) wells = wells_of_likely_moves(matrix, 0.05);
+  wells.aperiodic =
+      std::ranges::all_of(wells.states, [&](Index well) { return forgets_phase(matrix, well); });
   return wells;
 }
 

@@ -1,0 +1,91 @@
+#include "analysis/eigen/cold_gaps.hpp"
+
+#include <numbers>
+
+#include "analysis/blocks/evolve.hpp"
+#include "analysis/cache.hpp"
+#include "analysis/eigen/block_spectrum.hpp"
+#include "analysis/eigen/mode_search.hpp"
+#include "analysis/eigen/two_sided.hpp"
+
+namespace tmix {
+namespace {
+
+/// For the eigenvalue 1 − rate.
+GapsNearOne gaps_of(std::complex<double> rate, double error) {
+  const double modulus = (2 * rate.real() - std::norm(rate)) / (1 + std::abs(1.0 - rate));
+  return {{rate.real(), error}, {modulus, error}};
+}
+
+Dense<double> invert(const Analysis& analysis, const Absorber<double>& solver, Side side,
+                     Dense<double> block) {
+  const Operator& op = chain_operator(analysis);
+  center(op, side, block);
+  block = solver.solve(block, side == Side::laws ? Direction::forward : Direction::backward);
+  center(op, side, block);
+  return block;
+}
+
+}  // namespace
+
+GapsNearOne gaps_of_dense_inverse(const Analysis& analysis) {
+  const auto solver = grounded_solver(analysis);
+  if (!solver) return {};
+  const Index n = analysis.size();
+  Dense<double> inverse = invert(analysis, *solver, Side::functions, Dense<double>::Identity(n, n));
+  const double scale = inverse.cwiseAbs().rowwise().sum().maxCoeff();
+  if (!comfortable(scale)) return {};
+  ClassBlock<double> block;
+  block.matrix = nonzero_entries<double>(inverse / scale);
+  const Roots roots = all_roots(block, 16 * std::sqrt(n) * unit, analysis.context());
+  const double relative = to_double(solver->error(analysis.cache().entry_error));
+
+  // The rates of n states lie within a sector (Dmitriev and Dynkin), so one that is too large to be
+  // resolved cannot have a small real part.
+  const double steepest = std::sin(std::numbers::pi / n);
+  GapsNearOne best{{HUGE_VAL, HUGE_VAL}, {HUGE_VAL, HUGE_VAL}};
+  double least_real_part = HUGE_VAL;
+  for (const Root& root : roots) {
+    const std::complex<double> value(to_double(root.re), to_double(root.im));
+    const double size = std::abs(value), reach = to_double(root.reach);
+    double at_least = steepest / (size + reach) / scale;
+    if (size > 4 * root.error) {
+      const std::complex<double> rate = 1.0 / (value * scale);
+      const double error =
+          std::abs(rate) * 2 * to_double(root.error) / size + relative * rate.real();
+      at_least = std::max(at_least, rate.real() - error);
+      const GapsNearOne one = gaps_of(rate, error);
+      for (const auto gap : {&GapsNearOne::real_part, &GapsNearOne::modulus}) {
+        if ((one.*gap).value + error < (best.*gap).value + (best.*gap).error) best.*gap = one.*gap;
+      }
+    }
+    least_real_part = std::min(least_real_part, at_least);
+  }
+  if (!isfinite(best.real_part.value)) return {};
+  best.real_part.error = std::max(best.real_part.error, best.real_part.value - least_real_part);
+  best.modulus.error = std::max(best.modulus.error, best.real_part.error);
+  return best;
+}
+
+GapsNearOne gaps_of_nearest_root(const Analysis& analysis) {
+  const auto solver = grounded_solver(analysis);
+  if (!solver) return {};
+  double scale = 1;
+  const auto inverse = [&](Side side) -> LinearMap {
+    return [&, side](const Vector<double>& v) -> Vector<double> {
+      return invert(analysis, *solver, side, v) / scale;
+    };
+  };
+  const MapPair maps{inverse(Side::functions), inverse(Side::laws)};
+  const Vector<double> start = maps.right(random_vector(analysis.size(), 0)).stableNormalized();
+  scale = maps.right(start).stableNorm();
+  if (!comfortable(scale)) return {};
+  const auto root = two_sided_root(maps, maps, start, 0, {.tolerance = 1e-14, .max_products = 300});
+  if (!root) return {};
+  const std::complex<double> rate = 1.0 / (root->value * scale);
+  const double relative =
+      root->error / std::abs(root->value) + to_double(solver->error(analysis.cache().entry_error));
+  return gaps_of(rate, std::abs(rate) * relative);
+}
+
+}  // namespace tmix
