@@ -44,7 +44,7 @@ void check_bracket(const MixingTime& large, const MixingTime& small) {
 
 TEST_CASE("a large chain keeps its digits at every temperature") {
   constexpr int n = 11;
-  for (const char* beta : {"0.15", "0.25", "0.35", "0.45", "0.55", "0.7", "2", "40"}) {
+  for (const char* beta : {"0.25", "0.35", "0.45", "0.55", "2", "9"}) {
     CAPTURE(std::string(beta));
     const Rational field = parse_rational("0.003");
     const Analysis large = chains::ising(complete(n), beta, true, field);

@@ -76,6 +76,8 @@ TEST_CASE("the gaps are where the characteristic polynomial says") {
   for_random_chains(3000, [](const Table<Rational>& p, const Analysis& analysis, int /*seed*/) {
     const std::vector<Rational> polynomial = oracle::other_roots(p);
     const auto check = [&](const Estimate& gap, const auto& all_within) {
+      CAPTURE(gaps(analysis).method);
+      CAPTURE(to_string(gap.value, 20) + " ± " + to_string(gap.error, 2));
       REQUIRE(gap.digits() >= 10);
       const Rational value = exact_value(gap.value), error = exact_value(gap.error);
       CHECK(all_within(polynomial, 1 - value + error));

@@ -125,6 +125,10 @@ class CurveFinder {
                                 ? std::pow(n_, 2) * (std::log2(t + 1) * n_ + count * columns()) *
                                       seconds_per_term<double>()
                                 : HUGE_VAL;
+    const auto bounded = [&](const Integer& time) { return at(time).distance.error < 1e-6; };
+    if (std::min(evolving, squaring) > refinement_seconds &&
+        std::ranges::all_of(pending(), bounded))
+      return;
     if (std::min(evolving, squaring) > 1e6) {
       if (isfinite(at(pending().back()).distance.error)) return;
       throw LimitError(fmt::format(

@@ -4,7 +4,6 @@
 #include "analysis/eigen/cold_gaps.hpp"
 #include "analysis/eigen/mode_search.hpp"
 
-#include "analysis/solvers/wells.hpp"
 #include "analysis/well_chain.hpp"
 #include "tmix/analysis/spectrum.hpp"
 #include "tmix/base/error.hpp"
@@ -13,6 +12,8 @@ namespace tmix {
 namespace {
 
 Gaps unknown_gaps() { return {Estimate::unknown(), Estimate::unknown(), "none"}; }
+
+Wide modulus(const Root& root) { return sqrt(root.re * root.re + root.im * root.im); }
 
 /// 1 − the largest `size` of a root.
 Estimate gap_to_one(const Roots& roots, const auto& size) {
@@ -24,9 +25,7 @@ Estimate gap_to_one(const Roots& roots, const auto& size) {
 }
 
 Gaps from_roots(const Roots& roots, const std::string& method) {
-  return {gap_to_one(roots, [](const Root& root) { return root.re; }),
-          gap_to_one(roots,
-                     [](const Root& root) { return sqrt(root.re * root.re + root.im * root.im); }),
+  return {gap_to_one(roots, [](const Root& root) { return root.re; }), gap_to_one(roots, modulus),
           method};
 }
 
@@ -126,6 +125,13 @@ class GapFinder {
     return {gap, gap, "wells"};
   }
 
+  /// Whether the only eigenvalues close to the unit circle are those close to 1.
+  bool far_from_periodic() const {
+    return std::ranges::all_of(chain_roots(analysis_), [](const Root& root) {
+      return abs(1 - root.re) + abs(root.im) < 1e-3 || modulus(root) + root.reach < 1 - 1e-9;
+    });
+  }
+
   Gaps by_general_inverse(bool reversible) const {
     const std::string method = "inverse iteration";
     if (reversible) {
@@ -143,9 +149,8 @@ class GapFinder {
     };
     // An eigenvalue far from 1 can have the larger modulus if the chain is nearly periodic.
     const bool no_rival =
-        analysis_.cache().reduced ||
-        (agrees(best_.abs_gap, found.modulus) &&
-         (best_.abs_gap.digits() >= 3 || find_wells(analysis_.matrix()).aperiodic));
+        analysis_.cache().reduced || (agrees(best_.abs_gap, found.modulus) &&
+                                      (best_.abs_gap.digits() >= 3 || far_from_periodic()));
     return {n_ <= dense_inverse || agrees(best_.gap, found.real_part) ? found.real_part
                                                                       : Estimate::unknown(),
             no_rival ? found.modulus : Estimate::unknown(), method};

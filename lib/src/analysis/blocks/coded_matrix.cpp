@@ -50,22 +50,24 @@ bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<doubl
   return true;
 }
 
-std::optional<CodedMatrix> CodedMatrix::encode(const Sparse<double>& matrix, const Vector<double>& reverse) {
-  
-if (matrix.rows() > 1 << 24) return std::nullopt;
+std::optional<CodedMatrix> CodedMatrix::encode(const Sparse<double>& matrix,
+                                               const Vector<double>& reverse) {
+  if (matrix.rows() > 1 << 24) return std::nullopt;
   CodedMatrix coded;
   coded.pieces_.resize((matrix.rows() + piece_rows - 1) / piece_rows);
   coded.diagonal_.setZero(matrix.rows());
   std::atomic<bool> failed = false;
   parallel_chunks(matrix.rows(), piece_rows, [&](Index first, Index last) {
     Piece& piece = coded.pieces_[first / piece_rows];
-    if (!failed && !piece.encode(matrix, reverse, first, last, coded.diagonal_.data())) failed = true;
+    if (!failed && !piece.encode(matrix, reverse, first, last, coded.diagonal_.data()))
+      failed = true;
   });
   if (failed) return std::nullopt;
   return coded;
 }
 
-void CodedMatrix::sweep(const Sweep& sweep, const double* in, const double* base, double* out) const {
+void CodedMatrix::sweep(const Sweep& sweep, const double* in, const double* base,
+                        double* out) const {
   parallel_chunks(diagonal_.size(), piece_rows, [&, sweep](Index first, Index last) {
     const Piece& piece = pieces_[first / piece_rows];
     const double* const values = piece.values.data();
@@ -75,13 +77,16 @@ void CodedMatrix::sweep(const Sweep& sweep, const double* in, const double* base
       std::array<double, lanes> group{};
       for (Index step = 0; step < length; ++step, word += lanes) {
         for (Index lane = 0; lane < lanes; ++lane) {
-const std::uint64_t entry = word[lane];
- group[lane] += values[entry & 255] * in[entry >> 8];}
+          const std::uint64_t entry = word[lane];
+          group[lane] += values[entry & 255] * in[entry >> 8];
+        }
       }
       std::ranges::copy(group, sums.begin() + top);
       top += lanes;
     }
-    const auto part = [&](const double* data) { return Eigen::ArrayXd::Map(data + first, last - first); };
+    const auto part = [&](const double* data) {
+      return Eigen::ArrayXd::Map(data + first, last - first);
+    };
     auto total = Eigen::ArrayXd::Map(sums.data(), last - first);
     total = sweep.product * (total + part(diagonal_.data()) * part(in)) + sweep.input * part(in);
     if (sweep.base != 0) total += sweep.base * part(base);

@@ -5,6 +5,7 @@
 #include "analysis/blocks/blas.hpp"
 #include "analysis/eigen/block_spectrum.hpp"
 #include "tmix/base/error.hpp"
+#include "tmix/base/random.hpp"
 
 namespace tmix {
 namespace {
@@ -30,11 +31,16 @@ Roots symmetric_roots(Dense<double>& a, double error) {
 
 Roots general_roots(Dense<double>& a, double backward_error) {
   const int n = static_cast<int>(a.rows()), work_size = 130 * n + 4500;
+  // LAPACK may drop a tiny entry that splits a defective eigenvalue widely. Shaking every entry
+  // shows how far such an eigenvalue can move.
+  Random random(0);
+  for (double& entry : a.reshaped()) entry += (2 * random.unit() - 1) * unit;
   Dense<double> left(n, n), right(n, n);
   std::vector<double> re(n), im(n), scale(n), condition(n), unused(n), work(work_size);
   int low = 0, high = 0, iwork = 0, info = 0;
   double norm = 0;
-  dgeevx_("S", "V", "V", "E", &n, a.data(), &n, re.data(), im.data(), left.data(), &n, right.data(),
+  // No balancing: on entries of very different sizes it breaks the error bound.
+  dgeevx_("N", "V", "V", "E", &n, a.data(), &n, re.data(), im.data(), left.data(), &n, right.data(),
           &n, &low, &high, scale.data(), &norm, condition.data(), unused.data(), work.data(),
           &work_size, &iwork, &info, 1, 1, 1, 1);
   require_success(info);

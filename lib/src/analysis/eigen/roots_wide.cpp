@@ -2,6 +2,7 @@
 
 #include "analysis/eigen/block_spectrum.hpp"
 #include "tmix/base/error.hpp"
+#include "tmix/base/random.hpp"
 
 namespace tmix {
 namespace {
@@ -13,11 +14,11 @@ void require_success(Eigen::ComputationInfo info) {
 }
 
 /// From the 1×1 and 2×2 blocks of the real Schur form. The errors are left unset.
-Roots schur_roots(const Sparse<Wide>& matrix) {
+Roots schur_roots(const Matrix& matrix) {
   const Eigen::Index n = matrix.rows();
   Eigen::RealSchur<Matrix> schur(n);
   // Towards a defective eigenvalue each iteration gains only a few bits.
-  schur.setMaxIterations(n * (40 + WidePrecision::bits())).compute(Matrix(matrix), false);
+  schur.setMaxIterations(n * (40 + WidePrecision::bits())).compute(matrix, false);
   require_success(schur.info());
   const Matrix& t = schur.matrixT();
   Roots roots;
@@ -48,14 +49,20 @@ Roots all_roots(const ClassBlock<Wide>& block, const Context& context) {
     require_success(solver.info());
     for (const Wide& value : solver.eigenvalues()) roots.push_back({value, 0, rounding, rounding});
   } else {
-    roots = schur_roots(block.matrix);
+    Matrix matrix(block.matrix);
+    roots = schur_roots(matrix);
+    // Rounding alone can drop the same tiny entry at both precisions, so shake every entry.
     const WidePrecision half(WidePrecision::bits() / 2);
-    const Roots rough = schur_roots(block.matrix);
+    Random random(0);
+    for (Wide& entry : matrix.reshaped()) entry += (8 * random.unit() - 4) * roundoff<Wide>();
+    Roots rough = schur_roots(matrix);
     for (Root& root : roots) {
-      Wide moved = 2;
-      for (const Root& other : rough) {
-        moved = std::min(moved, abs(root.re - other.re) + abs(root.im - other.im));
-      }
+      const auto apart = [&](const Root& other) {
+        return abs(root.re - other.re) + abs(root.im - other.im);
+      };
+      const auto partner = std::ranges::min_element(rough, {}, apart);
+      const Wide moved = apart(*partner);
+      rough.erase(partner);
       root.reach = moved + sqrt(rounding);
       root.error = moved < 1e-6 ? root.reach : Wide(2);
     }

@@ -124,6 +124,9 @@ template <class S>
 Wells find_wells(const Sparse<S>& matrix) {
   // A run of k likely moves can be as unlikely as share^k, so a high share leaves no slow traps.
   Wells wells = wells_of_likely_moves(matrix, 0.4);
+  // A long gentle slope is a barrier too.
+  if (wells.states.size() < 2 && matrix.nonZeros() <= 6 * matrix.rows())
+    wells = wells_of_likely_moves(matrix, 0.98);
   if (std::ssize(wells.states) > max_wells / 8) wells = wells_of_likely_moves(matrix, 0.05);
   wells.aperiodic =
       std::ranges::all_of(wells.states, [&](Index well) { return forgets_phase(matrix, well); });
