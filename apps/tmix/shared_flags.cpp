@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report.hpp"
 #include "tmix/analysis/analysis.hpp"
 #include "tmix/io/state_reader.hpp"
 
@@ -13,6 +14,16 @@ Flag distance_flag() {
 
 Flag start_flag() {
   return {"start", "STATE", "From this state only, typed as it is printed (the worst)"};
+}
+
+Flag all_starts_flag() {
+  return {"all-starts", "", "Evolve every start, with no randomised screen"};
+}
+
+void describe_screen(Report& report, double failure_probability) {
+  if (failure_probability == 0) return;
+  report.caption(
+      "A randomised screen ruled out some starts; its chance of error is at most 1e-12 a row.");
 }
 
 DistanceChoice chosen_distance(const Arguments& arguments) {

@@ -9,6 +9,11 @@ namespace tmix::cli {
 
 Flag distance_flag();
 Flag start_flag();
+Flag all_starts_flag();
+
+class Report;
+/// Adds a caption if the screen was used.
+void describe_screen(Report& report, double failure_probability);
 
 struct DistanceChoice {
   Distance distance;

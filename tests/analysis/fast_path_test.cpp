@@ -133,6 +133,22 @@ TEST_CASE("tiny distances of a large chain follow the closed form") {
   }
 }
 
+TEST_CASE("a screened curve finds the same worst distance as every start") {
+  const Analysis analysis = chains::hardcore(gnp(19, 0.17, 4), 1, true);
+  REQUIRE(analysis.size() > 2000);
+  for (const Distance distance : {Distance::tv, Distance::l2}) {
+    CurveOptions options{.steps = {1, 130, 260}, .distance = distance};
+    const std::vector<CurvePoint> screened = distance_curve(analysis, options);
+    options.all_starts = true;
+    const std::vector<CurvePoint> plain = distance_curve(analysis, options);
+    CHECK(screened.back().failure_probability > 0);
+    for (std::size_t i = 0; i < plain.size(); ++i) {
+      CHECK(abs(screened[i].distance.value / plain[i].distance.value - 1) < 1e-9);
+      CHECK(plain[i].failure_probability == 0);
+    }
+  }
+}
+
 TEST_CASE("the result is the same to the bit at any number of threads") {
   const auto run = [](int threads) {
     const ThreadLimit limit(threads);

@@ -16,8 +16,10 @@ namespace {
 
 /// About twenty round numbers of steps, until the distance is near 0.01.
 std::vector<Integer> default_steps(const Analysis& analysis, const CurveOptions& curve) {
-  const MixingTime time =
-      mixing_time(analysis, {.eps = "1/100", .distance = curve.distance, .start = curve.start});
+  const MixingTime time = mixing_time(analysis, {.eps = "1/100",
+                                                 .distance = curve.distance,
+                                                 .start = curve.start,
+                                                 .all_starts = curve.all_starts});
   const Integer end = time.low.value_or(20);
   Integer stride = 1;
   for (int i = 0; stride * 25 < end; ++i) stride = stride * (i % 3 == 1 ? 5 : 4) / 2;
@@ -37,7 +39,8 @@ void run(Job& job) {
   const std::optional<long> runs = simulated_runs(arguments);
   std::vector<Column> columns = {{.key = "t", .width = 6},
                                  {.key = "distance", .width = 16},
-                                 {"distance_high", Shown::in_data}};
+                                 {"distance_high", Shown::in_data},
+                                 {"failure_probability", Shown::in_data}};
   if (runs) add_sampled_columns(columns, "sampled");
   columns.push_back({"worst_start", arguments.has("start") ? Shown::in_data : Shown::always, true});
   Report report(job, columns, 10);
@@ -50,7 +53,8 @@ void run(Job& job) {
     const Analysis analysis =
         runs ? chain.analyze(job.context())
              : chain.analyze_mixing(job.context(), arguments.text("start", ""));
-    CurveOptions options{steps, distance.distance, chosen_start(arguments, analysis), job.exact()};
+    CurveOptions options{steps, distance.distance, chosen_start(arguments, analysis), job.exact(),
+                         arguments.has("all-starts")};
     if (steps.empty()) options.steps = default_steps(analysis, options);
     if (runs)
       Arguments::about("simulate",
@@ -62,9 +66,10 @@ void run(Job& job) {
           sampled_curve(analysis, *chain.simulator(job.context()), points, options.distance, *runs);
     }
     for (std::size_t i = 0; i < points.size(); ++i) {
-      const auto& [t, value, start] = points[i];
+      const auto& [t, value, start, failure_probability] = points[i];
+      describe_screen(report, failure_probability);
       const Cell high = value.digits() > 0 ? Cell() : bound_cell(value.value + value.error);
-      std::vector<Cell> row = {t, value, high};
+      std::vector<Cell> row = {t, value, high, failure_probability};
       if (runs) add_sampled_cells(row, sampled[i]);
       row.emplace_back(analysis.source().name(start));
       report.add(row);
@@ -83,6 +88,7 @@ Command curve_command() {
           {{"steps", "LIST", "The values of t (about twenty, until the distance is 0.01)"},
            start_flag(),
            distance_flag(),
+           all_starts_flag(),
            simulate_flag()},
           {"tmix curve hardcore --graph path:3 --dynamics metropolis --steps 0:6 --exact",
            "tmix curve hardcore --graph grid:3x3 --steps 0:60:10 --simulate 10000",

@@ -48,10 +48,7 @@ Cell shown_time(Report& report, const MixingTime& time, const std::string& eps, 
     report.note(fmt::format("The chain never mixes: {}.", time.reason));
     return name_of(time.status);
   }
-  if (time.failure_probability > 0) {
-    report.caption(
-        "A randomised screen ruled out some starts; its chance of error is at most 1e-12 a row.");
-  }
+  describe_screen(report, time.failure_probability);
   if (time.status == MixingStatus::bracket) {
     report.note(fmt::format("t_mix({}) is not known exactly: {}.", eps, time.reason));
   } else if (const std::string digits = time.low->get_str(); !alone && digits.size() > time_width) {
@@ -112,7 +109,7 @@ Command table_command() {
       {{"eps", "LIST", "The distance to reach (1/4)"},
        start_flag(),
        distance_flag(),
-       {"all-starts", "", "Evolve every start, with no randomised screen"}},
+       all_starts_flag()},
       {"tmix table hardcore --graph grid:4x4 --lambda 0.5,1,2 --dynamics glauber,metropolis",
        "tmix table coloring --graph cycle:4:6 --colors 4 --eps 0.25,0.01 --format latex",
        "tmix table clustering --points data/points/two-blobs.csv --clusters 2 --beta 0:1:0.25",

@@ -7,7 +7,7 @@
 #include "analysis/blocks/evolve.hpp"
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/by_modes.hpp"
-#include "analysis/mixing/law_block.hpp"
+#include "analysis/mixing/maxima.hpp"
 #include "analysis/mixing/powers.hpp"
 #include "analysis/mixing/search.hpp"
 #include "analysis/well_chain.hpp"
@@ -18,24 +18,6 @@ namespace {
 
 /// Roughly how long a method may take for a ninth digit, and for more than that.
 constexpr double refinement_seconds = 30, polish_seconds = 0.05;
-
-/// The largest of the distances added.
-struct Maximum {
-  std::optional<Estimate> best;
-  Index start = 0;
-  Wide upper = 0;
-
-  void add(const Estimate& distance, Index state) {
-    upper = std::max(upper, distance.value + distance.error);
-    if (best && slowest_of({*best, distance}) == 0) return;
-    best = distance;
-    start = state;
-  }
-
-  void add(const std::vector<Estimate>& distances, std::span<const Index> states) {
-    for (std::size_t j = 0; j < states.size(); ++j) add(distances[j], states[j]);
-  }
-};
 
 /// Applies one method after another to the times that do not yet have enough digits.
 class CurveFinder {
@@ -63,8 +45,8 @@ class CurveFinder {
     by_powers<Rational>();
   }
 
-  void find() {
-    if (n_ > small_chain) find_large();
+  void find(bool all_starts) {
+    if (n_ > small_chain) find_large(all_starts);
     if (n_ <= small_chain) by_powers<double>();
     if (n_ <= small_chain && affordable<double>()) by_powers<double>(true);
     refine();
@@ -108,13 +90,14 @@ class CurveFinder {
     if (!distance.exact && isfinite(distance.value))
       distance.error = std::max(distance.error, maximum.upper - distance.value);
     if (CurvePoint& point = points_.at(t); distance.error < point.distance.error)
-      point = {t, distance, maximum.start};
+      point = {t, distance, maximum.start, maximum.failure_probability};
   }
 
-  void find_large() {
+  void find_large(bool all_starts) {
     const Operator::Facts& facts = chain_operator(analysis_).facts();
     if (pending().back() > 100'000'000) by_wells();
     if (facts.reversible && analysis_.classes().mixes()) by_modes();
+    if (!all_starts && !start_ && analysis_.classes().mixes()) by_screen();
     if (pending().empty()) return;
 
     const double t = to_double(Wide(pending().back())),
@@ -175,38 +158,24 @@ class CurveFinder {
   void by_evolution(bool differences) {
     const std::vector<Integer> times = pending();
     if (times.empty() || !times.back().fits_slong_p()) return;
-    const Operator& op = chain_operator(analysis_);
-    Accuracy accuracy;
-    if (differences && op.facts().reversible && analysis_.classes().mixes()) {
-      const Estimate& gap = gaps(analysis_).abs_gap;
-      if (gap.value * Wide(times.back()) > 2)
-        accuracy.decay = std::max(0.0, to_double(gap.value - gap.error));
-      if (times.back() > 2000 && (is_variation(distance_) || distance_ == Distance::l2))
-        accuracy.jump_error = 1e-11;
-    }
-    std::vector<Maximum> maxima(times.size());
-    for (std::size_t first = 0, wave = 32 * LawBlock::width; first < starts_.size();
-         first += wave) {
-      const auto some = std::span(starts_).subspan(first, std::min(wave, starts_.size() - first));
-      std::vector<std::vector<Maximum>> parts((some.size() + LawBlock::width - 1) /
-                                              LawBlock::width);
-      for_blocks(op, some, [&](std::size_t b, std::span<const Index> starts) {
-        analysis_.context().report("evolving starts",
-                                   static_cast<double>(first + b * LawBlock::width) / columns());
-        LawBlock block(op, starts, accuracy, analysis_.context());
-        for (const Integer& t : times) {
-          block.advance(t.get_si() - block.time());
-          parts[b].emplace_back().add(block.distances(distance_), starts);
-        }
-      });
-      for (const std::vector<Maximum>& part : parts) {
-        for (std::size_t i = 0; i < times.size(); ++i) {
-          maxima[i].add(part[i].best.value(), part[i].start);
-          maxima[i].upper = std::max(maxima[i].upper, part[i].upper);
-        }
-      }
-    }
+    const std::vector<Maximum> maxima =
+        evolved_maxima(analysis_, distance_, starts_, times, differences);
     for (std::size_t i = 0; i < times.size(); ++i) offer(times[i], maxima[i]);
+  }
+
+  /// From the last time back, while that is cheaper than taking every start there from the time
+  /// before. The earlier the time, the more starts tie.
+  void by_screen() {
+    const Operator::Facts& facts = chain_operator(analysis_).facts();
+    for (std::vector<Integer> times = pending(); !times.empty() && times.back() < 100'000;
+         times.pop_back()) {
+      const double t = times.back().get_d(),
+                   before = times.size() > 1 ? times[times.size() - 2].get_d() : 0;
+      if (n_ < 2000 || n_ * (t - before) <= 1000 * products_to_evolve(facts, t, 1)) return;
+      const std::optional<Maximum> maximum = screened_maximum(analysis_, distance_, times.back());
+      if (!maximum) return;
+      offer(times.back(), *maximum);
+    }
   }
 
   void by_modes() {
@@ -290,7 +259,7 @@ std::vector<CurvePoint> distance_curve(const Analysis& analysis, const CurveOpti
   CurveFinder finder(analysis, options.distance,
                      options.start ? options.start : analysis.source().representative_start(),
                      options.steps);
-  options.exact ? finder.find_exactly() : finder.find();
+  options.exact ? finder.find_exactly() : finder.find(options.all_starts);
   std::vector<CurvePoint> points;
   for (const Integer& t : options.steps) {
     points.push_back(finder.at(t));

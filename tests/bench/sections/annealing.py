@@ -1,19 +1,16 @@
-"""`tmix anneal` through 100 stages against scipy_anneal.py. Both include building the chain.
-
-The floor of 5 applies to stages of 100 steps. In shorter ones the set-up weighs more.
-"""
+"""`tmix anneal` through 100 stages against scipy_anneal.py. Both include building the chain."""
 import math
 
 from measure import Bench, header, row
 
 GRAPH = "graphs/asym16.edges"
 STAGES = 100
-FLOORS = {16: 1, 100: 5}
+FLOOR = 5
 
 
 def run(bench: Bench) -> None:
     header("chain", "steps per stage", "SciPy s", "tmix s", "peak MB", "ratio", "floor", "met")
-    for steps, floor in FLOORS.items():
+    for steps in (16, 100):
         name = f"ising, asym16, {steps} steps per stage"
         ours = bench.tmix(f"anneal ising --graph {GRAPH} --schedule linear:0,2 --steps {STAGES * steps}")
         theirs = bench.python(f"scipy_anneal.py {GRAPH} 2 {STAGES} {steps}")
@@ -24,4 +21,4 @@ def run(bench: Bench) -> None:
         bench.verdict(f"{name}: the laws agree", same)
         ratio = theirs["seconds"] / ours.seconds
         row("ising, asym16, 65,536 states", steps, theirs["seconds"], ours.seconds, ours.megabytes,
-            ratio, floor, bench.verdict(f"{name}: speed of annealing", ratio >= floor))
+            ratio, FLOOR, bench.verdict(f"{name}: speed of annealing", ratio >= FLOOR))

@@ -14,7 +14,7 @@ COMMANDS = {
     f"spectrum {GRID} --top 10": None,
     "spectrum hardcore --graph grid:4x4": None,
     "curve hardcore --graph grid:4x4 --steps 0:200": None,
-    f"curve {GRID} --steps 100,200,400": None,
+    f"curve {GRID} --steps 200,400,800": None,
     f"hitting hardcore --graph grid:4x4 --target {','.join('0' * 16)}": None,
     f"hitting {GRID} --target {','.join('0' * 25)}": None,
     f"export {GRID}": None,

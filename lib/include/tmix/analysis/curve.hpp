@@ -18,6 +18,8 @@ struct CurveOptions {
   std::optional<Index> start = std::nullopt;
   /// In fractions, which tv, l1 and separation are. Throws IrrationalError otherwise.
   bool exact = false;
+  /// Never use the randomised screen.
+  bool all_starts = false;
 };
 
 struct CurvePoint {
@@ -26,6 +28,8 @@ struct CurvePoint {
   Estimate distance;
   /// A start that attains it.
   Index start;
+  /// The chance that the randomised screen dropped the worst start; 0 if it was not used.
+  double failure_probability = 0;
 };
 
 /// d(t) for each t, in the order asked. Throws InputError if π is not unique.
