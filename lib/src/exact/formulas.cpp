@@ -26,15 +26,28 @@ std::vector<double> rounded(const std::vector<Wide>& values) {
 
 }  // namespace
 
+int& Formulas::Lists::slot(std::span<const int> list) {
+  std::uint64_t hash = 0;
+  for (const int item : list) hash = (hash + item + 1) * 0x9e3779b97f4a7c15;
+  // With a predicate the comparison is inlined, which short lists gain by.
+  const auto holds_list = [&](int known) {
+    return std::ranges::equal(list, (*this)[known], std::equal_to<>());
+  };
+  std::size_t i = hash >> 32;
+  while (table[i &= table.size() - 1] != none && !holds_list(table[i])) ++i;
+  return table[i];
+}
+
 int Formulas::Lists::add(const std::vector<int>& list) {
-  // A replayed step asks for the same list again.
-  if (count() > 0 && std::ranges::equal(list, (*this)[latest])) return latest;
-  const auto [entry, is_new] = known.try_emplace(list, count());
-  if (is_new) {
-    items.insert(items.end(), list.begin(), list.end());
-    starts.push_back(static_cast<int>(items.size()));
+  if (const int known = slot(list); known != none) return known;
+  const int added = count();
+  items.insert(items.end(), list.begin(), list.end());
+  starts.push_back(static_cast<int>(items.size()));
+  if (3 * starts.size() > table.size()) {
+    table.assign(4 * table.size(), none);
+    for (int i = 0; i < added; ++i) slot((*this)[i]) = i;
   }
-  return latest = entry->second;
+  return slot(list) = added;
 }
 
 int Formulas::Lists::longest() const {
@@ -52,7 +65,11 @@ int& Formulas::slot(const Product& product) {
 }
 
 int Formulas::times(const Product& product) {
-  if (const int known = slot(product); known != none) return known;
+  if (product == products_[latest_first_]) return latest_first_;
+  if (const int known = slot(product); known != none) {
+    if (product.earlier == one) latest_first_ = known;
+    return known;
+  }
   const auto added = static_cast<int>(products_.size());
   products_.push_back(product);
   if (3 * products_.size() > table_.size()) {
@@ -86,7 +103,7 @@ int Formulas::sum(std::vector<int>& terms) {
 
 void Formulas::seal() {
   table_ = std::vector<int>();
-  for (Lists* lists : {&baths_, &sums_}) lists->known = decltype(lists->known)();
+  for (Lists* lists : {&baths_, &sums_}) lists->table = std::vector<int>();
 }
 
 int Formulas::roundings() const {
@@ -147,9 +164,13 @@ std::vector<S> Formulas::evaluate(const CostLevels& levels, const Rational& beta
     const S& earlier = values[products_[i].earlier];
     values[i] = values[i] == 0 || earlier == 0 ? S(0) : std::max<S>(values[i] * earlier, least);
   }
-  for (int i = 0; i < sums_.count(); ++i) {
-    for (const int branch : sums_[i]) values[products_.size() + i] += values[branch];
-  }
+  parallel_chunks(sums_.count(), grain<S> / 4, [&](Index first, Index last) {
+    for (Index i = first; i < last; ++i) {
+      S total = 0;
+      for (const int branch : sums_[i]) total += values[branch];
+      values[products_.size() + i] = total;
+    }
+  });
   return values;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
 #include <unordered_map>
 
 #include "analysis/scalar.hpp"
@@ -91,8 +90,8 @@ class Formulas {
   struct Lists {
     std::vector<int> items;
     std::vector<int> starts = {0};
-    std::unordered_map<std::vector<int>, int, boost::hash<std::vector<int>>> known;
-    int latest = 0;
+    /// Open addressing, over the lists.
+    std::vector<int> table = std::vector<int>(1024, none);
 
     int add(const std::vector<int>& list);
     int count() const { return static_cast<int>(starts.size()) - 1; }
@@ -100,6 +99,8 @@ class Formulas {
       return {items.data() + starts[i], items.data() + starts[i + 1]};
     }
     int longest() const;
+    /// Where the list is in `table`, or would be.
+    int& slot(std::span<const int> list);
   };
 
   /// Where the product is in `table_`, or would be.
@@ -114,6 +115,8 @@ class Formulas {
   /// Open addressing, over `products_`.
   std::vector<int> table_ = std::vector<int>(1024, none);
   std::unordered_multimap<double, int> known_constants_;
+  /// Every replay of a step begins with the same choice.
+  int latest_first_ = one;
 };
 
 }  // namespace tmix

@@ -51,6 +51,7 @@ void step_slices(const Pass& pass, bool both, Index first, Index last) {
 }  // namespace
 
 SlicedSteps::SlicedSteps(const TemperedChain& chain) : size_(chain.size()) {
+  formulas_.reserve(chain.transitions() * 5 / 4);
   constexpr Index used_up = std::numeric_limits<Index>::max();
   for (Index top = 0; top < size_; top += lanes) {
     // Merges the rows, each shifted by its lane.
@@ -83,7 +84,7 @@ SlicedSteps::SlicedSteps(const TemperedChain& chain) : size_(chain.size()) {
 }
 
 void SlicedSteps::load(const std::vector<double>& values, const Dense<double>& laws) {
-  parallel_chunks(entries_.size(), 1 << 17, [&](std::int64_t first, std::int64_t last) {
+  parallel_chunks(entries_.size(), 1 << 15, [&](std::int64_t first, std::int64_t last) {
     for (auto k = first; k < last; ++k) entries_[k] = values[formulas_[k]];
   });
   laws_.middleCols(lanes, size_) = laws.transpose();
@@ -98,7 +99,7 @@ void SlicedSteps::step(bool both) {
   const Pass pass{
       offsets_.data(), sources_.data(),      reinterpret_cast<const Pack*>(entries_.data()),
       laws_.data(),    next_.data() + lanes, laws_.cols()};
-  const std::int64_t slices = std::ssize(offsets_) - 1, pieces = 1 + std::ssize(sources_) / 20'000;
+  const std::int64_t slices = std::ssize(offsets_) - 1, pieces = 1 + std::ssize(sources_) / 4'000;
   parallel_chunks(slices, (slices + pieces - 1) / pieces, [&](Index first, Index last) {
     [[maybe_unused]] const FlushSubnormals flush;
     step_slices(pass, both, first, last);

@@ -50,6 +50,10 @@ Branches record(Index states, LevelConfiguration& x, const std::function<void(Re
       }
     } while (recorder.next());
     branches.offsets.push_back(static_cast<Index>(branches.all.size()));
+    if (state == 1024) {
+      require_room(branches, formulas, states, context);
+      branches.all.reserve(branches.all.size() * states / state);
+    }
   }
   return branches;
 }
@@ -80,6 +84,8 @@ TemperedChain::TemperedChain(std::shared_ptr<const Source> source,
     }
   }
   offsets_ = {0};
+  columns_.reserve(arrivals.size());
+  entries_.reserve(arrivals.size());
   std::vector<int> terms;
   for (Index to = 0, k = 0; to < states; ++to) {
     while (k < ends[to]) {
