@@ -68,8 +68,8 @@ TEST_CASE("a large chain keeps its digits at every temperature") {
 
 TEST_CASE("rare wells and a large eps do not escape a long landscape") {
   Random random(7);
-  std::vector<Number> costs;
-  for (int x = 0; x < 170; ++x) costs.emplace_back(x % 40 == 3 ? x / 10 : 30 + random.below(4));
+  std::vector<Number> costs(170);
+  for (int x = 0; x < 170; ++x) costs[x] = x % 40 == 3 ? x / 10 : 30 + random.below(4);
   for (const char* beta : {"0.4", "0.8", "3"}) {
     const Analysis analysis = chains::landscape(costs, beta);
     for (const char* eps : {"0.25", "0.999"}) {

@@ -79,8 +79,8 @@ TEST_CASE("and on steep chains, where a careless jump is garbage") {
   CHECK(std::ranges::min(stationary(steep).pi, {}, &Estimate::value).value < 1e-40);
   check_methods(steep, "0.25");
   check_methods(steep, "1e-4");
-  std::vector<Number> slope;
-  for (int x = 0; x < 170; ++x) slope.emplace_back(x);
+  std::vector<Number> slope(170);
+  for (int x = 0; x < 170; ++x) slope[x] = x;
   for (const char* beta : {"0.1", "0.5", "9"})
     check_methods(chains::landscape(slope, beta), "0.25");
 }

@@ -36,7 +36,7 @@ MatrixSource::MatrixSource(const Sparse<Rational>& matrix, std::vector<std::stri
     : MatrixSource(
           round_entries(without_zeros(matrix)), [matrix] { return matrix; }, std::move(names)) {}
 
-MatrixSource::MatrixSource(Sparse<double> matrix, std::vector<std::string> names)
+MatrixSource::MatrixSource(const Sparse<double>& matrix, std::vector<std::string> names)
     : MatrixSource(matrix, nullptr, std::move(names)) {}
 
 MatrixSource::MatrixSource(Sparse<double> matrix, std::function<Sparse<Rational>()> exact,

@@ -90,7 +90,8 @@ Sparse<S> power(const Analysis& analysis, const Integer& t) {
 double power_error(const Analysis& analysis, const Integer& t) {
   const double entry = analysis.cache().entry_error, n = analysis.size();
   if (t <= 1) return entry;
-  const double in_proportion = to_double(Wide(t)) * (entry + 2 * (n + 2) * unit);
+  // The roundings within a product are counted as independent.
+  const double in_proportion = to_double(Wide(t)) * (entry + (8 + 4 * std::sqrt(n)) * unit);
   if (t <= 1024) return in_proportion;
   return std::min(in_proportion,
                   to_double(error_at_any_time<double>(analysis.size(), entry, 2 * bit_length(t))));

@@ -15,16 +15,17 @@ void judge_balance(const Equilibrium<S>& law, Structure& result) {
 
 /// Z and the mean cost, from weights relative to `scale` that have the given relative error.
 template <class S>
-void add_up(Index states, const auto& weight, const auto& cost, const S& scale, const Wide& error,
-            Structure& result) {
-  S total = 0, moment = 0, size = 0;
+void add_up(Index states, const auto& weight, const auto& cost, const auto& scale,
+            const Wide& error, Structure& result) {
+  std::conditional_t<is_double<S>, long double, S> total = 0, moment = 0, size = 0;
   for (Index x = 0; x < states; ++x) {
     const S w = weight(x), term = w * cost(x);
     total += w;
     moment += term;
     size += abs(term);
   }
-  result.partition_function = estimate<S>(total * scale, error);
+  using Result = std::remove_cvref_t<decltype(scale)>;
+  result.partition_function = estimate<Result>(S(total) * scale, error);
   result.mean_cost = estimate<S>(moment / total, 0);
   result.mean_cost->error = 3 * error * Wide(S(size / total));
 }
@@ -43,7 +44,8 @@ void add_up_by_definition(const Analysis& analysis, const Target& target, Struct
   } else {
     scale = exp(first.log());
   }
-  add_up(analysis.size(), weight, cost, scale, (analysis.size() + 0x1p32) * roundoff<S>(), result);
+  add_up<S>(analysis.size(), weight, cost, scale, (analysis.size() + 0x1p32) * roundoff<S>(),
+            result);
   if (!isfinite(result.partition_function->value) || result.partition_function->value == 0) {
     result.partition_function = Estimate::unknown();
   }
@@ -60,9 +62,9 @@ void add_thermodynamics(const Analysis& analysis, const Target& target, bool exa
     if (doubles) {
       const Vector<double> logs = target.log_weights();
       const double top = logs.maxCoeff();
-      add_up<Wide>(
-          analysis.size(), [&](Index x) { return Wide(std::exp(logs[x] - top)); },
-          [&](Index x) { return Wide(costs ? (*costs)[x] : 0); }, exp(Wide(top)),
+      add_up<double>(
+          analysis.size(), [&](Index x) { return std::exp(logs[x] - top); },
+          [&](Index x) { return costs ? (*costs)[x] : 0; }, exp(Wide(top)),
           equilibrium(analysis).error + 64 * unit, result);
     }
     if (!doubles || !known()) add_up_by_definition<Wide>(analysis, target, result);

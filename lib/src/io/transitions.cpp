@@ -13,6 +13,8 @@ constexpr Index wide_entries = 200'000;
 constexpr Index wide_power_states = 64;
 /// Leaves 13 digits, so that rows read back as summing to 1.
 constexpr double tolerated_error = 5e-14;
+/// A large power in wide floats takes minutes, so it settles for nine digits.
+constexpr double tolerated_power_error = 4e-10;
 
 template <class S, class Describe>
 Transitions list(const Analysis& analysis, Sparse<S>&& matrix, Describe describe) {
@@ -36,7 +38,7 @@ Transitions transitions(const Analysis& analysis, const ExportOptions& options) 
   const double error = power_error(analysis, t);
   const bool small =
       t <= 1 ? analysis.matrix().nonZeros() <= wide_entries : analysis.size() <= wide_power_states;
-  if (!small && error <= tolerated_error) {
+  if (!small && error <= (t <= 1 ? tolerated_error : tolerated_power_error)) {
     Sparse<double> matrix = power<double>(analysis, t);
     const std::span entries(matrix.valuePtr(), matrix.nonZeros());
     if (std::ranges::min(entries) >= Source::smallest_entry) {

@@ -15,7 +15,7 @@ class MatrixSource final : public Source {
  public:
   explicit MatrixSource(const Sparse<Rational>& matrix, std::vector<std::string> names = {});
   /// A double stands for its shortest decimal, so 0.1 is 1/10.
-  explicit MatrixSource(Sparse<double> matrix, std::vector<std::string> names = {});
+  explicit MatrixSource(const Sparse<double>& matrix, std::vector<std::string> names = {});
   /// `exact` gives the same entries in full, and is called only if they are needed. An entry too
   /// small for a double must be stored in `matrix` as a positive stand-in.
   MatrixSource(Sparse<double> matrix, std::function<Sparse<Rational>()> exact,

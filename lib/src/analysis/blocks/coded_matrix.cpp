@@ -3,6 +3,7 @@
 #include <atomic>
 #include <bit>
 
+#include "analysis/scalar.hpp"
 #include "tmix/base/parallel.hpp"
 
 namespace tmix {
@@ -10,13 +11,14 @@ namespace tmix {
 bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<double>& reverse,
                                 Index first, Index last, double* diagonal) {
   const Index* const offsets = matrix.outerIndexPtr();
+  std::array<Index, piece_rows> length{};
+  for (Index x = first; x < last; ++x)
+    length[x - first] = offsets[x + 1] - offsets[x] - (matrix.coeff(x, x) > 0);
+  order = every_state(last - first);
+  std::ranges::stable_sort(order, std::greater<>(), [&](Index row) { return length[row]; });
   std::size_t size = 0;
-  for (Index top = first; top < last; top += lanes) {
-    Index longest = 0;
-    for (Index x = top; x < std::min(top + lanes, last); ++x) {
-      longest = std::max(longest, offsets[x + 1] - offsets[x] - (matrix.coeff(x, x) > 0));
-    }
-    size += static_cast<std::size_t>(lanes) * lengths.emplace_back(longest);
+  for (Index top = 0; top < last - first; top += lanes) {
+    size += static_cast<std::size_t>(lanes) * lengths.emplace_back(length[order[top]]);
   }
   if (size > 2 * static_cast<std::size_t>(offsets[last] - offsets[first] + lanes)) return false;
   words.resize(size);
@@ -25,8 +27,8 @@ bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<doubl
   std::array<double, 256> squares{};
   std::array<std::uint8_t, 1024> codes{};
   std::size_t used = 1, start = 0;
-  for (Index x = first; x < last; ++x) {
-    const Index lane = (x - first) % lanes;
+  for (Index place = 0; place < last - first; ++place) {
+    const Index x = first + order[place], lane = place % lanes;
     std::size_t at = start + lane;
     for (Index k = offsets[x]; k < offsets[x + 1]; ++k) {
       const Index y = matrix.innerIndexPtr()[k];
@@ -45,7 +47,7 @@ bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<doubl
       words[at] = static_cast<std::uint32_t>(y) << 8 | codes[slot];
       at += lanes;
     }
-    if (lane == lanes - 1) start += static_cast<std::size_t>(lanes) * lengths[(x - first) / lanes];
+    if (lane == lanes - 1) start += static_cast<std::size_t>(lanes) * lengths[place / lanes];
   }
   return true;
 }
@@ -81,7 +83,8 @@ void CodedMatrix::sweep(const Sweep& sweep, const double* in, const double* base
           group[lane] += values[entry & 255] * in[entry >> 8];
         }
       }
-      std::ranges::copy(group, sums.begin() + top);
+      for (Index lane = 0; lane < std::min(lanes, last - first - top); ++lane)
+        sums[piece.order[top + lane]] = group[lane];
       top += lanes;
     }
     const auto part = [&](const double* data) {

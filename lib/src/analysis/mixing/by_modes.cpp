@@ -14,6 +14,7 @@ std::vector<Index> not_cleared(const Modes<double>& modes, const Search& search,
   const Dense<double> basis = root_pi.asDiagonal() * modes.functions();
   const bool variation = is_variation(search.distance);
   std::vector<Suspect> suspects;
+  suspects.reserve(starts.size());
   for (const Index x : starts) {
     suspects.push_back({x, modes.error(x, decay, t.get_d(), variation ? modes.l1 : modes.l2)});
   }

@@ -139,7 +139,7 @@ std::vector<Index> largest_rows(const LowRank& model) {
   for (int round = 0;; ++round) {
     std::vector<Index> best(2 * scores.cols());
     for (Index x = 0; x < scores.rows(); ++x) {
-      for (Index j = 0; j < scores.cols(); ++j) {
+      for (Eigen::Index j = 0; j < scores.cols(); ++j) {
         if (scores(x, j) > scores(best[2 * j], j)) best[2 * j] = x;
         if (scores(x, j) < scores(best[2 * j + 1], j)) best[2 * j + 1] = x;
       }
@@ -158,6 +158,7 @@ std::vector<Index> largest_rows(const LowRank& model) {
     scores = product<double>(model.coefficients, inner_products(model.basis, signs));
   }
   std::vector<Index> states;
+  states.reserve(leaders.size());
   for (const Suspect& leader : leaders) states.push_back(leader.state);
   return states;
 }
