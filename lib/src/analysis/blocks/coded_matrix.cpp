@@ -3,7 +3,6 @@
 #include <atomic>
 #include <bit>
 
-#include "analysis/scalar.hpp"
 #include "tmix/base/parallel.hpp"
 
 namespace tmix {
@@ -11,14 +10,13 @@ namespace tmix {
 bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<double>& reverse,
                                 Index first, Index last, double* diagonal) {
   const Index* const offsets = matrix.outerIndexPtr();
-  std::array<Index, piece_rows> length{};
-  for (Index x = first; x < last; ++x)
-    length[x - first] = offsets[x + 1] - offsets[x] - (matrix.coeff(x, x) > 0);
-  order = every_state(last - first);
-  std::ranges::stable_sort(order, std::greater<>(), [&](Index row) { return length[row]; });
   std::size_t size = 0;
-  for (Index top = 0; top < last - first; top += lanes) {
-    size += static_cast<std::size_t>(lanes) * lengths.emplace_back(length[order[top]]);
+  for (Index top = first; top < last; top += lanes) {
+    Index longest = 0;
+    for (Index x = top; x < std::min(top + lanes, last); ++x) {
+      longest = std::max(longest, offsets[x + 1] - offsets[x] - (matrix.coeff(x, x) > 0));
+    }
+    size += static_cast<std::size_t>(lanes) * lengths.emplace_back(longest);
   }
   if (size > 2 * static_cast<std::size_t>(offsets[last] - offsets[first] + lanes)) return false;
   words.resize(size);
@@ -27,8 +25,8 @@ bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<doubl
   std::array<double, 256> squares{};
   std::array<std::uint8_t, 1024> codes{};
   std::size_t used = 1, start = 0;
-  for (Index place = 0; place < last - first; ++place) {
-    const Index x = first + order[place], lane = place % lanes;
+  for (Index x = first; x < last; ++x) {
+    const Index lane = (x - first) % lanes;
     std::size_t at = start + lane;
     for (Index k = offsets[x]; k < offsets[x + 1]; ++k) {
       const Index y = matrix.innerIndexPtr()[k];
@@ -47,7 +45,17 @@ bool CodedMatrix::Piece::encode(const Sparse<double>& matrix, const Vector<doubl
       words[at] = static_cast<std::uint32_t>(y) << 8 | codes[slot];
       at += lanes;
     }
-    if (lane == lanes - 1) start += static_cast<std::size_t>(lanes) * lengths[place / lanes];
+    if (lane == lanes - 1) start += static_cast<std::size_t>(lanes) * lengths[(x - first) / lanes];
+  }
+
+  uniform = used == 2 && values[1] * std::ranges::max(lengths) <= 2;
+  for (std::size_t group = 0, at = 0; uniform && group < lengths.size(); ++group) {
+    for (Index k = 0; k < lanes * lengths[group]; ++k, ++at) {
+      const auto x = static_cast<Index>(first + group * lanes + k % lanes);
+      if (words[at] != 0 || x >= last) continue;
+      words[at] = static_cast<std::uint32_t>(x) << 8;
+      diagonal[x] -= values[1];
+    }
   }
   return true;
 }
@@ -77,14 +85,18 @@ void CodedMatrix::sweep(const Sweep& sweep, const double* in, const double* base
     std::array<double, piece_rows> sums;
     for (Index top = 0; const Index length : piece.lengths) {
       std::array<double, lanes> group{};
-      for (Index step = 0; step < length; ++step, word += lanes) {
-        for (Index lane = 0; lane < lanes; ++lane) {
-          const std::uint64_t entry = word[lane];
-          group[lane] += values[entry & 255] * in[entry >> 8];
+      const auto add_up = [&](const auto& term) {
+        for (Index step = 0; step < length; ++step, word += lanes) {
+          for (Index lane = 0; lane < lanes; ++lane) group[lane] += term(word[lane]);
         }
+      };
+      if (piece.uniform) {
+        add_up([&](std::uint64_t entry) { return in[entry >> 8]; });
+        for (double& sum : group) sum *= values[1];
+      } else {
+        add_up([&](std::uint64_t entry) { return values[entry & 255] * in[entry >> 8]; });
       }
-      for (Index lane = 0; lane < std::min(lanes, last - first - top); ++lane)
-        sums[piece.order[top + lane]] = group[lane];
+      std::ranges::copy(group, sums.begin() + top);
       top += lanes;
     }
     const auto part = [&](const double* data) {

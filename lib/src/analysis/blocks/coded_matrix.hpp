@@ -9,8 +9,7 @@ namespace tmix {
 
 /// S = √(P ∘ Pᵀ) at four bytes an entry, for products with one vector, which are bound by memory
 /// and by branches on the length of each row. A model's moves have few distinct probabilities, so
-/// an entry is its column and a code into a small table. Rows of about the same length are
-/// padded and interleaved in eights.
+/// an entry is its column and a code into a small table. Rows are padded and interleaved in eights.
 class CodedMatrix {
  public:
   /// `reverse` holds P(y, x) on the pattern of P. Nothing if the entries are too varied, or the
@@ -32,8 +31,9 @@ class CodedMatrix {
     std::array<double, 256> values{};
     /// column × 256 + code.
     std::vector<std::uint32_t> words;
-    /// The piece's rows, longest first.
-    std::vector<Index> order;
+    /// There is one value, as for the hard-core model, so the codes need not be read. The padding
+    /// then points at its own row, and is taken off the diagonal.
+    bool uniform = false;
     /// Of each group of rows.
     std::vector<Index> lengths;
   };
