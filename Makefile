@@ -8,6 +8,7 @@ PYTHON ?= /usr/bin/python3
 
 PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-dev libfmt-dev \
            libtbb-dev libgmp-dev libmpfr-dev libopenblas-serial-dev libcli11-dev doctest-dev
+TEST_PACKAGES = groff-base zsh fish
 SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')
 
 .PHONY: all run test lint bench configure clean
@@ -20,6 +21,7 @@ run: all
 	  --dynamics glauber,metropolis --eps 0.25,0.01
 
 test: configure
+	@.ci/install $(TEST_PACKAGES)
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 

@@ -66,10 +66,14 @@ struct DynamicsEntry {
 
 enum class GraphUse { none, optional, required };
 
+/// How a state is drawn on the model's graph.
+enum class StateShape { none, one_vertex, vertex_values, edge_values };
+
 struct ModelEntry {
   std::string name;
   std::string summary;
   GraphUse graph = GraphUse::none;
+  StateShape shape = StateShape::none;
   /// In the order of the sweep, the last changing fastest.
   std::vector<Parameter> parameters = {};
   /// Its flags that take at most one value.

@@ -1,11 +1,12 @@
 // The only file that includes CLI11, which is slow to compile.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "help.hpp"
+#include "help/help.hpp"
+#include "help/spelling.hpp"
 
 namespace tmix::cli {
 namespace {
@@ -16,23 +17,40 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
     if (command.name == name) return command;
     names.push_back(command.name);
   }
+  if (std::ranges::count(models(), name, &ModelEntry::name) > 0)
+    throw InputError(fmt::format("the command comes before the model, as in: tmix table {}", name));
   fail_choice(name, "a command", names);
 }
 
+[[noreturn]] void fail_flag(const std::vector<Command>& commands, const Command& command,
+                            const std::string& typed) {
+  const std::string name = typed.substr(0, typed.find('='));
+  std::vector<std::string> owners;
+  for (const Command& other : commands) {
+    for (const Flag& flag : other.flags) {
+      if ("--" + flag.name == name) owners.push_back(other.name);
+    }
+  }
+  std::vector<std::string> names;
+  for (const Flag& flag : all_flags(command)) names.push_back("--" + flag.name);
+  throw InputError(fmt::format("{} is not a flag of {}{}; see tmix {} --help", name, command.name,
+                               owners.empty() ? did_you_mean(name, names)
+                                              : fmt::format(", but of {}", fmt::join(owners, ", ")),
+                               command.name));
+}
+
 /// Values stay text: CLI11's own conversions wrap negative numbers and accept `nan`.
-Arguments parse_flags(const Command& command, int argc, char** argv) {
+Arguments parse_flags(const std::vector<Command>& commands, const Command& command, int argc,
+                      char** argv) {
   CLI::App app;
   std::string model;
   app.add_option("MODEL", model);
   app.allow_extras();
   std::map<std::string, CLI::Option*> options;
-  for (const auto* group : {&command.flags, &model_flags(), &Job::common_flags()}) {
-    for (const Flag& flag : *group) {
-      if (options.contains(flag.name)) continue;
-      const std::string name = "--" + flag.name;
-      options[flag.name] = flag.value.empty() ? app.add_flag(name)->disable_flag_override()
-                                              : app.add_option(name)->take_all();
-    }
+  for (const Flag& flag : all_flags(command)) {
+    const std::string name = "--" + flag.name;
+    options[flag.name] = flag.value.empty() ? app.add_flag(name)->disable_flag_override()
+                                            : app.add_option(name)->take_all();
   }
   try {
     app.parse(argc, argv);
@@ -44,11 +62,9 @@ Arguments parse_flags(const Command& command, int argc, char** argv) {
     throw InputError(error.what());
   }
   if (const auto extras = app.remaining(); !extras.empty()) {
+    if (extras[0].starts_with('-')) fail_flag(commands, command, extras[0]);
     throw InputError(
-        extras[0].starts_with('-')
-            ? fmt::format("{} is not a flag of {}; see tmix {} --help", extras[0], command.name,
-                          command.name)
-            : fmt::format("'{}' belongs to no flag; a list has commas and no spaces", extras[0]));
+        fmt::format("'{}' belongs to no flag; a list has commas and no spaces", extras[0]));
   }
   if (model.empty())
     throw InputError(fmt::format("the model is missing, as in: {}", command.examples.front()));
@@ -68,7 +84,14 @@ std::optional<Invocation> parse_command_line(const std::vector<Command>& command
   if (words.empty())
     throw InputError("the command is missing; tmix --help lists them, with examples");
   if (words[0] == "--version") {
-    std::cout << "tmix " TMIX_VERSION "\n";
+    std::cout << "tmix " << version() << '\n';
+    return std::nullopt;
+  }
+  if (words[0] == "manual" || words[0] == "completion") {
+    const std::string kind = words.size() > 1 ? words[1] : "";
+    std::cout << (is_help(kind)          ? overview(commands)
+                  : words[0] == "manual" ? manual(commands, kind)
+                                         : completion(commands, kind));
     return std::nullopt;
   }
   if (is_help(words[0]) || words[0] == "help") {
@@ -81,11 +104,10 @@ std::optional<Invocation> parse_command_line(const std::vector<Command>& command
     std::cout << command_help(command);
     return std::nullopt;
   }
-  Arguments arguments = parse_flags(command, argc - 1, argv + 1);
+  Arguments arguments = parse_flags(commands, command, argc - 1, argv + 1);
   const ModelEntry& model = find_model(arguments.model());
   for (const Flag& flag : model_flags()) {
-    const bool own = std::ranges::count(command.flags, flag.name, &Flag::name) > 0;
-    if (!arguments.has(flag.name) || own || takes(model, flag.name)) continue;
+    if (!arguments.has(flag.name) || applies(flag.name, command, model)) continue;
     throw InputError(fmt::format("--{} does not apply to {}, which takes {}", flag.name, model.name,
                                  model_usage(model)));
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "help/spelling.hpp"
 #include "tmix/graph/generators.hpp"
 #include "tmix/io/graph_reader.hpp"
 
@@ -102,8 +103,11 @@ std::vector<GraphChoice> graph_choices(Job& job) {
     const bool is_file = given == "-" || std::filesystem::exists(given, unreadable);
     if (generator == generators().end() || (is_file && given != usage(*generator))) {
       if (!is_file) {
+        std::vector<std::string> names;
+        for (const Generator& known : generators()) names.push_back(known.name);
         throw InputError(
-            fmt::format("--graph: '{}' is neither a file nor one of {}", given, generator_list()));
+            fmt::format("--graph: '{}' is neither a file nor one of {}{}", given, generator_list(),
+                        name.find_first_of("./") == name.npos ? did_you_mean(name, names) : ""));
       }
       choices.push_back({given, [graph = read_graph(job.load(given))] { return graph; }});
       continue;

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <ctime>
 
+#include "results.hpp"
 #include "tmix/io/number_reader.hpp"
 
 namespace tmix::cli {
@@ -75,8 +76,13 @@ Format Job::format() const {
 }
 
 TextFile Job::load(const std::string& path) {
-  return TextFile::load(
+  if (piped_.contains(path)) return piped_.at(path);
+  TextFile file = TextFile::load(
       path, [this](const std::string& notice) { console_.notice(notice); }, context_);
+  std::error_code unreadable;
+  if (results_ != nullptr && (path == "-" || !std::filesystem::is_regular_file(path, unreadable)))
+    piped_.emplace(path, file);
+  return file;
 }
 
 bool Job::names_file(const std::string& flag) const {
@@ -90,8 +96,26 @@ std::vector<Rational> Job::values(const std::string& flag) {
   return names_file(flag) ? read_numbers(load(arguments_.text(flag))) : arguments_.numbers(flag);
 }
 
+void Job::record(void (*run)(Job&), Arguments arguments, Results& results) {
+  std::swap(arguments_, arguments);
+  results_ = &results;
+  const ExitCode code = code_;
+  try {
+    run(*this);
+  } catch (const std::exception&) {
+    report_failure();
+  }
+  if (!results.printed) code_ = code;
+  results_ = nullptr;
+  std::swap(arguments_, arguments);
+}
+
 void Job::report_failure(const std::string& subject) {
-  end_with(cli::report_failure(console_, subject));
+  if (results_ == nullptr || results_->printed) {
+    end_with(cli::report_failure(console_, subject));
+  } else if (!results_->failure) {
+    results_->failure = std::current_exception();
+  }
 }
 
 void Job::end_with(ExitCode code) {

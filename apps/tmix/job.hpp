@@ -9,6 +9,8 @@
 
 namespace tmix::cli {
 
+class Results;
+
 enum ExitCode { answered = 0, fault_found = 1, bad_input = 2, too_large = 3, interrupted = 130 };
 
 /// One run of a command: its flags, the limits they set, and how it is going to end.
@@ -32,6 +34,11 @@ class Job {
   /// The numbers of a flag that takes either a list or the name of a file of them.
   std::vector<Rational> values(const std::string& flag);
 
+  /// Runs a command with these flags, and keeps its table in `results`. The limits stay the job's.
+  void record(void (*run)(Job&), Arguments arguments, Results& results);
+  /// Where the table is kept, if it is.
+  Results* results() const { return results_; }
+
   /// Prints the exception being handled, after `subject` if there is one, and records its code.
   void report_failure(const std::string& subject = {});
   /// The first code that is recorded stands.
@@ -44,6 +51,9 @@ class Job {
   Context context_;
   std::optional<ThreadLimit> threads_;
   ExitCode code_ = answered;
+  Results* results_ = nullptr;
+  /// The pipes that were read while recording, since they cannot be read again.
+  std::map<std::string, TextFile> piped_;
 };
 
 /// Prints the exception being handled and gives its exit code.

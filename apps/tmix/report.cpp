@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
+#include "results.hpp"
 #include "tmix/analysis/analysis.hpp"
 
 namespace tmix::cli {
@@ -14,13 +16,18 @@ std::vector<Column> joined(std::vector<Column> first, const std::vector<Column>&
   return first;
 }
 
+std::ostream& destination(const Job& job) {
+  static std::ostream nowhere(nullptr);
+  return job.results() == nullptr || job.results()->printed ? std::cout : nowhere;
+}
+
 }  // namespace
 
 Report::Report(Job& job, const std::vector<Column>& columns, int digits, Temperature temperature,
                DynamicsUse use)
     : job_(job),
       sweep_(job, temperature, use),
-      writer_(std::cout, joined(sweep_.columns(), columns),
+      writer_(destination(job), joined(sweep_.columns(), columns),
               {.format = job.format(),
                .digits = static_cast<int>(job.arguments().integer("digits", 1).value_or(digits)),
                .title = sweep_.title()}),
@@ -28,8 +35,11 @@ Report::Report(Job& job, const std::vector<Column>& columns, int digits, Tempera
         job_.console().error(reason);
         writer_.finish();
         job_.end_with(too_large);
+        if (job_.results() != nullptr) job_.results()->salvage();
         return job_.exit_code();
-      }) {}
+      }) {
+  if (job.results() != nullptr) job.results()->start(sweep_.title(), sweep_.columns(), columns);
+}
 
 void Report::for_each_chain(const std::function<void(const Setting&, const AnyChain&)>& rows) {
   for (std::size_t index = 0; index < sweep_.size(); ++index) {
@@ -42,6 +52,7 @@ void Report::for_each_chain(const std::function<void(const Setting&, const AnyCh
       {
         const auto lock = watchdog_.hold_off();
         writer_.start_rows_with(sweep_.cells(setting));
+        if (job_.results() != nullptr) job_.results()->start_chain(sweep_.cells(setting));
       }
       rows(setting, *sweep_.chain(setting));
     } catch (const InputError&) {
@@ -70,6 +81,7 @@ void Report::add(const std::vector<Cell>& cells) {
   const auto lock = watchdog_.hold_off();
   job_.console().clear();
   writer_.add(cells);
+  if (job_.results() != nullptr) job_.results()->add(cells);
 }
 
 void Report::flush() {
@@ -85,6 +97,9 @@ void Report::note(const std::string& sentence) {
 void Report::caption(const std::string& sentence) {
   const auto lock = watchdog_.hold_off();
   writer_.note(sentence);
+  Results* kept = job_.results();
+  if (kept == nullptr || kept->printed || std::ranges::count(kept->notes, sentence) > 0) return;
+  kept->notes.push_back(sentence);
 }
 
 void Report::warn(const std::string& sentence) {

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <map>
 
+#include "help/spelling.hpp"
 #include "tmix/base/error.hpp"
 #include "tmix/base/wide.hpp"
 
@@ -94,8 +95,8 @@ double parse_seconds(std::string_view text) {
 
 void fail_choice(std::string_view given, std::string_view kind,
                  const std::vector<std::string>& choices) {
-  throw InputError(
-      fmt::format("'{}' is not {}; choose from {}", given, kind, fmt::join(choices, ", ")));
+  throw InputError(fmt::format("'{}' is not {}{}; choose from {}", given, kind,
+                               did_you_mean(given, choices), fmt::join(choices, ", ")));
 }
 
 }  // namespace tmix::cli

@@ -1,29 +1,69 @@
-"""Every example in the help runs, and the outputs shown in the manual are real."""
+"""Every command in the help and the manual runs, and the outputs that are shown are real."""
+import os
 import re
+import shutil
+import subprocess
+import tempfile
 import unittest
+from pathlib import Path
 
-from harness import ROOT, CommandTest
+from harness import ROOT, TMIX, CommandTest
+
+PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language: str) -> list[str]:
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.MULTILINE | re.DOTALL)
+    return [block for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
 
 
 class Examples(CommandTest):
-    def test_examples_in_the_help(self) -> None:
-        overview = self.output("--help")
-        commands = re.findall(r"^  (\w+) ", overview.split("Commands:")[1].split("\n\n")[0], re.MULTILINE)
-        self.assertIn("table", commands)
-        for name in commands:
-            examples = re.findall(r"^  tmix (.*)", self.output(f"{name} --help"), re.MULTILINE)
-            self.assertTrue(examples, name)
-            for example in examples:
-                self.assertTrue(self.output(example))
+    def setUp(self) -> None:
+        """A folder like the checkout, in which commands may write."""
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        (self.folder / "data").symlink_to(ROOT / "data")
+        (self.folder / "build").mkdir()
+        (self.folder / "build/tmix").symlink_to(Path(TMIX).resolve())
 
-    def test_outputs_in_the_manual(self) -> None:
-        """A `console` block is one command after `$`, then how its output begins."""
-        pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-        pattern = re.compile(r"```console\n\$ (?:build/)?tmix ([^\n]*)\n((?:(?!\$ |```)[^\n]*\n)*)```")
-        blocks = [block for page in pages for block in pattern.findall(page.read_text("utf-8"))]
-        self.assertTrue(blocks)
-        for arguments, shown in blocks:
-            self.assertEqual(self.output(arguments)[:len(shown)], shown, arguments)
+    def shell(self, line: str) -> str:
+        """The output of a line, which must exit with 0, or as its comment says: `# exits with 1`."""
+        variables = {"PATH": f"{self.folder}/build:{os.environ['PATH']}", "HOME": str(self.folder)}
+        result = subprocess.run(["bash", "-o", "pipefail", "-c", line], cwd=self.folder, env=variables,
+                                stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+        stated = re.search(r"# exits with (\d)", line)
+        self.assertEqual(result.returncode, int(stated[1]) if stated else 0, f"{line}\n{result.stderr}")
+        return result.stdout
+
+    def test_commands(self) -> None:
+        """The reference has the examples of the help. Those that build tmix are in tests/linking."""
+        lines = [line for block in blocks("sh") for line in block.replace("\\\n", "").splitlines()]
+        commands = [line for line in lines if re.search(r"(^|[ (/])tmix [a-z-]", line)]
+        for name in self.commands():
+            self.assertTrue(any(line.startswith(f"tmix {name} ") for line in commands), name)
+        for line in dict.fromkeys(commands):
+            with self.subTest(line):
+                self.shell(line)
+
+    def test_outputs(self) -> None:
+        """In a `console` block, each command after `$` is followed by how its output begins."""
+        self.assertTrue(blocks("console"))
+        for block in blocks("console"):
+            self.assertTrue(block.startswith("$ "), block)
+            for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+                line, shown = re.split(r"(?<!\\)\n", example, maxsplit=1)
+                with self.subTest(line):
+                    self.assertEqual(self.shell(line)[:len(shown)], shown)
+
+    def test_links_lead_somewhere(self) -> None:
+        for page in PAGES:
+            for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Runs the tmix command, from the top of the checkout, for the end-to-end tests."""
 import json
 import os
+import re
 import shlex
 import subprocess
 import unittest
@@ -26,6 +27,10 @@ class CommandTest(unittest.TestCase):
         result = run(arguments, stdin)
         self.assertEqual(result.returncode, 0, f"{arguments}\n{result.stderr}")
         return result.stdout
+
+    def commands(self) -> list[str]:
+        listed = self.output("--help").split("Commands:")[1].split("\n\n")[0]
+        return re.findall(r"^  (\w+) ", listed, re.MULTILINE)
 
     def rows(self, arguments: str, stdin: str = "") -> Any:
         return json.loads(self.output(arguments + " --format json", stdin))

@@ -65,6 +65,7 @@ ModelEntry clustering_model() {
   return {.name = "clustering",
           .summary = "Labellings of points or vertices, weighted by exp(-beta x cost)",
           .graph = GraphUse::optional,
+          .shape = StateShape::vertex_values,
           .parameters = {{.name = "clusters", .count = true}, {.name = "beta"}},
           .flags = {"points", "dissimilarities", "cost", "coordinates", "unlabeled"},
           .inputs = 3,

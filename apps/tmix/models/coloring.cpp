@@ -12,6 +12,7 @@ ModelEntry coloring_model() {
   return {.name = "coloring",
           .summary = "Proper colourings, all equally likely",
           .graph = GraphUse::required,
+          .shape = StateShape::vertex_values,
           .parameters = {{.name = "colors", .count = true}},
           .dynamics = single_site_dynamics<Coloring>("vertex", "colour"),
           .prepare = [=](Job& /*job*/) { return build; }};

@@ -15,6 +15,7 @@ ModelEntry hardcore_model() {
   return {.name = "hardcore",
           .summary = "Independent sets, weighted by lambda^size",
           .graph = GraphUse::required,
+          .shape = StateShape::vertex_values,
           .parameters = {{.name = "lambda", .fallback = "1"}},
           .dynamics = single_site_dynamics<HardCore>("vertex", "occupancy"),
           .prepare = [=](Job& /*job*/) { return build; }};

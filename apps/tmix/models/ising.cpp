@@ -12,6 +12,7 @@ ModelEntry ising_model() {
   return {.name = "ising",
           .summary = "Spins -1 and +1, written 0 and 1; edge weights are the couplings",
           .graph = GraphUse::required,
+          .shape = StateShape::vertex_values,
           .parameters = {{.name = "beta"}, {.name = "field", .fallback = "0"}},
           .uses_edge_weights = true,
           .dynamics = single_site_dynamics<Ising>("vertex", "spin"),

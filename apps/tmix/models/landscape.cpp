@@ -88,6 +88,7 @@ ModelEntry landscape_model() {
   return {.name = "landscape",
           .summary = "States 0, 1, ... with costs, with weights, or all equally likely",
           .graph = GraphUse::optional,
+          .shape = StateShape::one_vertex,
           .parameters = {{.name = "beta", .optional = true}, {.name = "m", .optional = true}},
           .flags = {"costs", "weights", "proposal", "normalize"},
           .inputs = 3,

@@ -13,6 +13,7 @@ ModelEntry potts_model() {
   return {.name = "potts",
           .summary = "All colourings, weighted by exp(beta x monochromatic edges)",
           .graph = GraphUse::required,
+          .shape = StateShape::vertex_values,
           .parameters = {{.name = "colors", .count = true}, {.name = "beta"}},
           .dynamics = single_site_dynamics<Potts>("vertex", "colour"),
           .prepare = [=](Job& /*job*/) { return build; }};

@@ -27,6 +27,7 @@ ModelEntry spin_model() {
   return {.name = "spin",
           .summary = "Any spin system: a factor for each edge's two values, and for each vertex's",
           .graph = GraphUse::required,
+          .shape = StateShape::vertex_values,
           .flags = {"interaction", "activity"},
           .inputs = 2,
           .dynamics = single_site_dynamics<Spin>("vertex", "value"),

@@ -13,6 +13,7 @@ ModelEntry walk_model() {
   return {.name = "walk",
           .summary = "The random walk on a graph, which may have edge weights",
           .graph = GraphUse::required,
+          .shape = StateShape::one_vertex,
           .uses_edge_weights = true,
           .dynamics = {{"walk", "moves along an edge chosen in proportion to its weight"}},
           .prepare = [=](Job& /*job*/) { return build; }};

@@ -43,6 +43,12 @@ class Cell {  // NOLINT(bugprone-exception-escape): only GMP running out of memo
 
   bool missing() const { return std::holds_alternative<std::monostate>(value_); }
 
+  /// Null if the value is of another type.
+  template <class T>
+  const T* get_if() const {
+    return std::get_if<T>(&value_);
+  }
+
   /// The value as the format spells it, escaped. Display formats keep at most `digits` significant
   /// digits of a number that is not exact, and data formats keep all that are known.
   std::string write(Format format, int digits = 6) const;

@@ -1,6 +1,8 @@
-#include "help.hpp"
+#include "help/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "graph_flag.hpp"
 
@@ -34,14 +36,34 @@ std::string model_section() {
     }
     text += ' ' + form;
   }
-  return text +
-         "\n\nA LIST is 1,2,5 or an inclusive range such as 4:6 or 0:2:0.25, and so is the size of "
-         "a\n"
-         "graph (cycle:4:12). Numbers are read exactly: 0.1 is 1/10, and 3/2 may be typed as it "
-         "is.\n";
+  return fmt::format("{}\n\n{}\n", text, list_syntax);
 }
 
 }  // namespace
+
+std::string version() { return TMIX_VERSION; }
+
+std::vector<std::string> synopsis() {
+  return {"tmix COMMAND MODEL [flags]", "tmix COMMAND --help", "tmix manual man|markdown",
+          "tmix completion bash|zsh|fish", "tmix --version"};
+}
+
+std::vector<Flag> all_flags(const Command& command) {
+  std::vector<Flag> flags;
+  for (const auto* group : {&command.flags, &model_flags(), &Job::common_flags()}) {
+    for (const Flag& flag : *group) {
+      if (std::ranges::count(flags, flag.name, &Flag::name) == 0) flags.push_back(flag);
+    }
+  }
+  return flags;
+}
+
+bool applies(const std::string& flag, const Command& command, const ModelEntry& model) {
+  const auto among = [&](const std::vector<Flag>& flags) {
+    return std::ranges::count(flags, flag, &Flag::name) > 0;
+  };
+  return among(command.flags) || among(Job::common_flags()) || takes(model, flag);
+}
 
 std::string model_usage(const ModelEntry& model) {
   std::string text;
@@ -59,10 +81,7 @@ std::string model_usage(const ModelEntry& model) {
 
 std::string overview(const std::vector<Command>& commands) {
   std::string text =
-      "Exact analysis of finite Markov chains.\n\n"
-      "Usage: tmix COMMAND MODEL [flags]\n"
-      "       tmix COMMAND --help\n"
-      "       tmix --version\n\nCommands:\n";
+      fmt::format("{}.\n\nUsage: {}\n\nCommands:\n", tagline, fmt::join(synopsis(), "\n       "));
   for (const Command& command : commands) text += line(command.name, command.summary);
   text += model_section() + "\nExamples:\n";
   for (const Command& command : commands) text += "  " + command.examples.front() + '\n';
