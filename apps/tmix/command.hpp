@@ -30,6 +30,7 @@ Command anneal_command();
 Command sample_command();
 Command check_command();
 Command variance_command();
+Command report_command();
 
 struct Invocation {
   const Command& command;

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "command.hpp"
+#include "pictures/plot_flag.hpp"
 
 int main(int argc, char** argv) {
   using namespace tmix::cli;
@@ -11,16 +12,18 @@ int main(int argc, char** argv) {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   try {
-    const std::vector<Command> commands = {
+    std::vector<Command> commands = {
         table_command(),  info_command(),    stationary_command(), spectrum_command(),
         curve_command(),  hitting_command(), export_command(),     compare_command(),
         anneal_command(), sample_command(),  check_command(),      variance_command(),
+        report_command(),
     };
+    add_plot_flags(commands);
     auto invocation = parse_command_line(commands, argc, argv);
     if (!invocation) return answered;
     Job job(std::move(invocation->arguments));
     try {
-      invocation->command.run(job);
+      run_and_plot(invocation->command, job);
       if (!std::cout.flush()) throw tmix::InputError("cannot write to standard output");
     } catch (const std::exception&) {
       job.report_failure();

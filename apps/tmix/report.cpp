@@ -35,7 +35,11 @@ Report::Report(Job& job, const std::vector<Column>& columns, int digits, Tempera
         job_.console().error(reason);
         writer_.finish();
         job_.end_with(too_large);
-        if (job_.results() != nullptr) job_.results()->salvage();
+        try {
+          if (job_.results() != nullptr) job_.results()->salvage();
+        } catch (const std::exception&) {
+          cli::report_failure(job_.console());
+        }
         return job_.exit_code();
       }) {
   if (job.results() != nullptr) job.results()->start(sweep_.title(), sweep_.columns(), columns);

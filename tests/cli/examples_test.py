@@ -1,13 +1,12 @@
 """Every command in the help and the manual runs, and the outputs that are shown are real."""
 import os
 import re
-import shutil
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
+from xml.etree.ElementTree import parse
 
-from harness import ROOT, TMIX, CommandTest
+from harness import ROOT, TMIX, WritingTest
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -17,11 +16,10 @@ def blocks(language: str) -> list[str]:
     return [block for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
 
 
-class Examples(CommandTest):
+class Examples(WritingTest):
     def setUp(self) -> None:
         """A folder like the checkout, in which commands may write."""
-        self.folder = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.folder)
+        super().setUp()
         (self.folder / "data").symlink_to(ROOT / "data")
         (self.folder / "build").mkdir()
         (self.folder / "build/tmix").symlink_to(Path(TMIX).resolve())
@@ -54,6 +52,20 @@ class Examples(CommandTest):
                 line, shown = re.split(r"(?<!\\)\n", example, maxsplit=1)
                 with self.subTest(line):
                     self.assertEqual(self.shell(line)[:len(shown)], shown)
+
+    def test_pictures(self) -> None:
+        """Each has the words and marks of the one that its command draws now."""
+        def outline(file: Path) -> list[tuple[str, str]]:
+            return [(element.tag, "".join(element.itertext())) for element in parse(file).getroot()]
+
+        pictures = list((ROOT / "docs/pictures").iterdir())
+        self.assertTrue(pictures)
+        typed = "".join(blocks("sh") + blocks("console"))
+        for picture in pictures:
+            line = re.findall(rf"^(?:\$ )?(.* --plot {picture.name})$", typed, re.MULTILINE)[0]
+            self.shell(line)
+            self.assertTrue(outline(self.folder / picture.name) == outline(picture),
+                            f"run this, and move the file to docs/pictures: {line}")
 
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:

@@ -3,7 +3,9 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
@@ -43,3 +45,11 @@ class CommandTest(unittest.TestCase):
             result = run(arguments, stdin)
             self.assertEqual((result.returncode, result.stdout), (code, ""), result.stderr)
             self.assertIn(message, result.stderr)
+
+
+class WritingTest(CommandTest):
+    """Each test has an empty folder of its own."""
+
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)

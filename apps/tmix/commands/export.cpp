@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "command.hpp"
+#include "output_flag.hpp"
 #include "report.hpp"
 #include "tmix/analysis/analysis.hpp"
 #include "tmix/io/atomic_file.hpp"
@@ -47,23 +48,11 @@ void write_table(Job& job, const ExportOptions& options) {
   });
 }
 
-void require_other_than_inputs(const Arguments& arguments, const std::string& output) {
-  for (const Flag& flag : model_flags()) {
-    if (!arguments.has(flag.name)) continue;
-    for (const std::string& input : arguments.all(flag.name)) {
-      std::error_code absent;
-      if (!std::filesystem::equivalent(input, output, absent)) continue;
-      throw InputError(
-          fmt::format("--output would replace {}, which --{} reads", input, flag.name));
-    }
-  }
-}
-
 void write_file(Job& job, const ExportOptions& options, std::optional<Format> summary) {
   const Arguments& arguments = job.arguments();
   const MatrixFormat format = file_format(arguments);
   const std::string output = arguments.text("output", "-");
-  require_other_than_inputs(arguments, output);
+  require_writable(arguments, "output");
   Sweep sweep(job);
   if (sweep.size() > 1) {
     throw InputError(

@@ -1,6 +1,6 @@
 #pragma once
 
-// The whole library.
+// The whole library but for tmix/io, which has the files and pictures.
 
 #include <fmt/core.h>
 

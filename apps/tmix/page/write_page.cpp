@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "help/help.hpp"
+#include "page/findings.hpp"
+#include "pictures/figures.hpp"
+#include "tmix/io/html_page.hpp"
+
+namespace tmix::cli {
+namespace {
+
+/// The section's rows for that chain, if it has any.
+const Results::Chain* same_chain(const Section& section, const std::string& name) {
+  const auto& chains = section.table.chains;
+  const auto chain = std::ranges::find(
+      chains, name, [&](const auto& other) { return chain_name(section.table, other); });
+  return chain == chains.end() ? nullptr : &*chain;
+}
+
+std::string structure_verdict(const Results& table, const Results::Row& row) {
+  const auto holds = [&](const char* key) { return text_of(table.at(row, key)) == "yes"; };
+  const std::string period = text_of(table.at(row, "period"));
+  return fmt::format(" It is {}, {} and {}.", holds("irreducible") ? "irreducible" : "reducible",
+                     period == "1" ? "aperiodic" : "of period " + period,
+                     holds("reversible") ? "reversible" : "not reversible");
+}
+
+std::string mixing_verdict(const Section& mixing, const Results::Chain& chain) {
+  const Results& table = mixing.table;
+  std::string text, kind;
+  if (mixing.arguments.has("distance")) kind += " in " + mixing.arguments.text("distance");
+  if (mixing.arguments.has("start")) kind += " from " + mixing.arguments.text("start");
+  for (const Results::Row& row : chain.rows) {
+    const auto at = [&](const char* key) { return text_of(table.at(row, key)); };
+    if (table.at(row, "t_mix").missing()) return " It never mixes: " + at("reason") + '.';
+    text += fmt::format(" Its mixing time{} at ε = {} is {}{}.", kind, at("eps"),
+                        at("status") == "ok" ? "" : "not known exactly: ", at("t_mix"));
+  }
+  return text;
+}
+
+std::string check_verdict(const Results& table, const Results::Chain& chain) {
+  for (const auto& [verdict, sentence] :
+       {std::pair{"FAILED", " It fails the test “{}” of the cross-check."},
+        {"inconclusive", " The test “{}” of the cross-check is inconclusive."}}) {
+    for (const Results::Row& row : chain.rows) {
+      if (text_of(table.at(row, "verdict")) == verdict)
+        return fmt::format(fmt::runtime(sentence), text_of(table.at(row, "test")));
+    }
+  }
+  return " The cross-check found no fault.";
+}
+
+std::vector<std::string> verdicts(const Findings& findings) {
+  const Results& mixing = findings.mixing.table;
+  std::vector<std::string> all;
+  for (const Results::Chain& chain : mixing.chains) {
+    const std::string name = chain_name(mixing, chain);
+    const std::string states = text_of(mixing.at(chain.rows[0], "states"));
+    std::string text =
+        fmt::format("The chain{} has {} state{}.", name.empty() ? "" : " for " + name, states,
+                    states == "1" ? "" : "s");
+    if (const auto* facts = same_chain(findings.structure, name))
+      text += structure_verdict(findings.structure.table, facts->rows[0]);
+    text += mixing_verdict(findings.mixing, chain);
+    if (const auto* tests = same_chain(findings.check, name))
+      text += check_verdict(findings.check.table, *tests);
+    all.push_back(text);
+  }
+  return all;
+}
+
+class PageWriter {
+ public:
+  PageWriter(const Findings& findings, const Arguments& arguments)
+      : findings_(findings),
+        arguments_(arguments),
+        page_(with_symbols(findings.mixing.table.title)) {}
+
+  void write(std::ostream& out) {
+    page_.note("Made by tmix " + version() + " with this command:");
+    page_.code(findings_.typed);
+    if (!findings_.stopped.empty())
+      page_.paragraph("This report is incomplete: " + findings_.stopped + '.');
+    page_.heading("Verdicts");
+    page_.list(verdicts(findings_));
+    add("Mixing times", findings_.mixing, [&](const Results& table) {
+      add_table(table);
+      if (table.chains.size() > 2) add_figure(table_figure(table, arguments_));
+    });
+    add("Distance to π", findings_.curve, [&](const Results& table) {
+      add_figure(curve_figure(table, arguments_));
+      if (findings_.curves_from_slowest)
+        page_.note(
+            "Each curve is from the chain's slowest start. At other times than its mixing "
+            "time, another start may be further from π.");
+    });
+    add_starts();
+    add("Spectrum", findings_.spectrum, [&](const Results& table) {
+      add_figure(spectrum_figure(table, findings_.spectrum.arguments));
+    });
+    for (const auto& [heading, section] : {std::pair{"Likeliest states", &findings_.stationary},
+                                           {"Structure", &findings_.structure},
+                                           {"Cross-check", &findings_.check}}) {
+      add(heading, *section, [&](const Results& table) { add_table(table); });
+    }
+    page_.write(out);
+  }
+
+ private:
+  void add(const std::string& heading, const Section& section,
+           const std::function<void(const Results&)>& body) {
+    if (section.typed.empty()) return;
+    const Results& table = section.table;
+    page_.heading(heading);
+    if (!table.chains.empty()) body(table);
+    if (!section.missing.empty()) {
+      page_.paragraph(fmt::format("{}: {}.", table.chains.empty() ? "Left out" : "Left out in part",
+                                  section.missing));
+    }
+    for (const std::string& note : table.notes) {
+      if (!table.chains.empty() && said_.insert(note).second) page_.note(note);
+    }
+    for (const std::string& line : section.typed) page_.code(line);
+  }
+
+  void add_table(const Results& table) {
+    std::vector<Column> columns = table.axes;
+    columns.insert(columns.end(), table.columns.begin(), table.columns.end());
+    std::vector<Results::Row> rows;
+    for (const Results::Chain& chain : table.chains) {
+      for (const Results::Row& row : chain.rows)
+        std::ranges::copy(row, std::back_inserter(rows.emplace_back(chain.setting)));
+    }
+    page_.table(columns, rows, static_cast<int>(arguments_.integer("digits", 1).value_or(6)));
+  }
+
+  void add_figure(Figure figure) {
+    figure.title.clear();
+    page_.picture([&](std::ostream& out) { write_svg(out, figure); });
+  }
+
+  void add_starts() {
+    if (findings_.starts.empty()) return;
+    page_.heading(arguments_.has("start") ? "Start" : "Slowest start");
+    for (auto start = findings_.starts.begin(); start != findings_.starts.end(); ++start) {
+      page_.paragraph((start->chain.empty() ? "" : "For " + start->chain + ": ") + start->state);
+      if (!start->missing.empty()) page_.note("It is not drawn: " + start->missing + '.');
+      const auto next = start + 1;
+      if (start->svg.empty() || (next != findings_.starts.end() && next->svg == start->svg))
+        continue;
+      page_.picture([&](std::ostream& out) { out << start->svg; });
+    }
+  }
+
+  const Findings& findings_;
+  const Arguments& arguments_;
+  HtmlPage page_;
+  std::set<std::string> said_;
+};
+
+}  // namespace
+
+void write_page(std::ostream& out, const Findings& findings, const Arguments& arguments) {
+  PageWriter(findings, arguments).write(out);
+}
+
+}  // namespace tmix::cli
