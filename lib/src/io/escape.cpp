@@ -61,6 +61,7 @@ std::string escape_latex(std::string_view text) {
                   {">", "\\textgreater{}"},
                   {"|", "\\textbar{}"},
                   {"[", "{[}"},
+                  {"--", "-{}-{}"},
                   {"*", "{*}"},
                   {"π", "$\\pi$"},
                   {"ε", "$\\varepsilon$"},
