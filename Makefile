@@ -7,7 +7,8 @@ CMAKE_FLAGS ?=
 PYTHON ?= /usr/bin/python3
 
 PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-dev libfmt-dev \
-           libtbb-dev libgmp-dev libmpfr-dev libopenblas-serial-dev libcli11-dev doctest-dev
+           libtbb-dev libgmp-dev libmpfr-dev libopenblas-serial-dev libcli11-dev doctest-dev \
+           libnauty2-dev
 TEST_PACKAGES = groff-base zsh fish chromium fonts-liberation graphviz pandoc
 SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')
 

@@ -6,6 +6,7 @@ find_path(SPECTRA_INCLUDE_DIR Spectra/SymEigsSolver.h REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(NAUTY_LIBRARY nauty REQUIRED)
 # The serial build is preferred: tmix shares out the work itself, and idle BLAS threads spin.
 find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-serial REQUIRED)
 
@@ -19,4 +20,4 @@ target_include_directories(tmix SYSTEM PRIVATE ${SPECTRA_INCLUDE_DIR})
 target_compile_definitions(tmix PUBLIC EIGEN_MAX_ALIGN_BYTES=64)
 target_link_libraries(tmix
   PUBLIC Eigen3::Eigen fmt::fmt ${MPFR_LIBRARY} ${GMPXX_LIBRARY} ${GMP_LIBRARY}
-  PRIVATE Boost::headers TBB::tbb ${OPENBLAS_LIBRARY})
+  PRIVATE Boost::headers TBB::tbb ${OPENBLAS_LIBRARY} ${NAUTY_LIBRARY})

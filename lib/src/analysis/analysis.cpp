@@ -9,17 +9,38 @@
 namespace tmix {
 namespace {
 
+void keep_matrix(Analysis::Cache& cache, Sparse<double>& matrix) {
+  // With the reverse of each entry, and its symmetrised form.
+  constexpr double bytes_per_entry = 28;
+  cache.context.held_memory +=
+      bytes_per_entry * static_cast<double>(matrix.nonZeros() - cache.matrix.nonZeros());
+  cache.matrix.swap(matrix);
+  cache.has_stand_ins = cache.matrix.coeffs().minCoeff() < Source::smallest_entry;
+}
+
+void install_unstored(Analysis::Cache& cache, UnstoredChain chain) {
+  const Operator::Facts& facts = chain.op->facts();
+  cache.law = {.pi = facts.pi,
+               .error = facts.pi_error,
+               .smallest = facts.pi_min,
+               .method = "weights",
+               .reversible = facts.reversible,
+               .imbalance_size = 0,
+               .imbalance = {},
+               .reverse = nullptr};
+  cache.entry_error += facts.pi_error + facts.step_error;
+  cache.classes = std::move(chain.classes);
+  cache.transitions = chain.transitions;
+  cache.op = std::move(chain.op);
+}
+
 /// Takes P and finds its classes. That is serial, so `meanwhile` runs beside it.
 void install(
     Analysis::Cache& cache, Sparse<double> matrix, const std::function<void()>& meanwhile = [] {}) {
-  cache.matrix.swap(matrix);
+  keep_matrix(cache, matrix);
   cache.context.report("finding classes");
-  const auto classify = [&] {
-    cache.has_stand_ins = cache.matrix.coeffs().minCoeff() < Source::smallest_entry;
-    cache.classes = find_classes(cache.matrix);
-  };
   parallel_chunks(2, cache.matrix.rows() > 4096 ? 1 : 2, [&](int first, int last) {
-    if (first == 0) classify();
+    if (first == 0) cache.classes = find_classes(cache.matrix);
     if (last == 2) meanwhile();
   });
 }
@@ -61,12 +82,21 @@ Analysis::Analysis(std::shared_ptr<const Source> source, Context context)
     : source_(std::move(source)), cache_(std::make_shared<Cache>()) {
   Cache& cache = *cache_;
   cache.context = std::move(context);
+  // π twice, the classes, the orbits and the slowest mode.
+  constexpr double bytes_per_state = 64;
+  const auto count_states = [&] { cache.context.held_memory += bytes_per_state * size(); };
+  if (std::optional<UnstoredChain> chain = source_->unstored(cache.context)) {
+    install_unstored(cache, *std::move(chain));
+    count_states();
+    return;
+  }
   const Target* const target = source_->target();
   std::shared_ptr<const Vector<double>> reverse;
   install(cache, source_->rounded(cache.context), [&] {
     if (std::vector<Index> one_way; target != nullptr)
       reverse = reverse_entries(cache.matrix, one_way);
   });
+  count_states();
   if (target == nullptr) return;
   cache.law = check_against_weights(*target, cache, std::move(reverse));
   if (cache.law) return;
@@ -80,7 +110,19 @@ Analysis::Analysis(std::shared_ptr<const Source> source, Context context)
 }
 
 const Context& Analysis::context() const { return cache_->context; }
-const Sparse<double>& Analysis::matrix() const { return cache_->matrix; }
+
+const Sparse<double>& Analysis::matrix() const {
+  if (cache_->matrix.rows() == 0) {
+    Sparse<double> built = source_->rounded(context());
+    keep_matrix(*cache_, built);
+  }
+  return cache_->matrix;
+}
+
+std::int64_t Analysis::transitions() const {
+  return cache_->transitions ? *cache_->transitions : matrix().nonZeros();
+}
+
 const Classes& Analysis::classes() const { return cache_->classes; }
 
 double Analysis::gap() const {

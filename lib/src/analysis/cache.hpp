@@ -8,11 +8,15 @@ namespace tmix {
 
 class Operator;
 class ModeSearch;
+struct Orbits;
+struct ScreenMemory;
 struct WellChain;
 
 struct Analysis::Cache {
   Context context;
+  /// Empty until it is asked for, if the source has an unstored form.
   Sparse<double> matrix;
+  std::optional<std::int64_t> transitions;
   Classes classes;
   /// Relative, on each entry that is not a stand-in.
   double entry_error = 4 * unit;
@@ -24,7 +28,9 @@ struct Analysis::Cache {
   std::optional<Equilibrium<double>> law;
   std::shared_ptr<const Sparse<Wide>> wide_matrix;
   std::optional<Equilibrium<Wide>> wide_law;
-  std::shared_ptr<Operator> op;
+  std::shared_ptr<const Operator> op;
+  std::shared_ptr<const Orbits> orbits;
+  std::shared_ptr<ScreenMemory> screen;
   std::optional<Gaps> gaps;
   /// For the top of the spectrum, then the bottom.
   std::array<std::shared_ptr<ModeSearch>, 2> lanczos, inverse;

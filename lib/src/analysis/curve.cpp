@@ -10,6 +10,7 @@
 #include "analysis/mixing/maxima.hpp"
 #include "analysis/mixing/powers.hpp"
 #include "analysis/mixing/search.hpp"
+#include "analysis/orbits.hpp"
 #include "analysis/well_chain.hpp"
 #include "tmix/base/error.hpp"
 
@@ -28,7 +29,7 @@ class CurveFinder {
         distance_(distance),
         start_(start),
         n_(analysis.size()),
-        starts_(start ? std::vector{*start} : every_state(n_)) {
+        starts_(start ? std::vector{*start} : orbits(analysis).starts) {
     for (const Integer& t : times) points_[t] = {t, Estimate::unknown(), starts_.front()};
   }
 
@@ -171,7 +172,7 @@ class CurveFinder {
          times.pop_back()) {
       const double t = times.back().get_d(),
                    before = times.size() > 1 ? times[times.size() - 2].get_d() : 0;
-      if (n_ < 2000 || n_ * (t - before) <= 1000 * products_to_evolve(facts, t, 1)) return;
+      if (n_ < 2000 || columns() * (t - before) <= 1000 * products_to_evolve(facts, t, 1)) return;
       const std::optional<Maximum> maximum = screened_maximum(analysis_, distance_, times.back());
       if (!maximum) return;
       offer(times.back(), *maximum);

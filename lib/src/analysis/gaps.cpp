@@ -42,7 +42,8 @@ class GapFinder {
     const bool dense = n_ <= (reversible ? 100 : dense_block);
     if (dense) attempt([&] { return from_roots(chain_roots(analysis_), "dense"); });
     attempt([&] { return in_wide_floats(0.2); });
-    if (!enough(best_) && least_escape(analysis_) < 1e-5) attempt([&] { return by_wells(); });
+    if (!enough(best_) && chain_operator(analysis_).facts().least_escape < 1e-5)
+      attempt([&] { return by_wells(); });
     if (reversible) attempt([&] { return by_modes(); });
     if (!reversible && !dense) attempt([&] { return by_arnoldi(); });
     if (std::max(best_.gap.value, best_.abs_gap.value) < 0.01) {

@@ -70,9 +70,10 @@ class Planner {
     if (steps > 1e7 && !narrow()) attempt(search_by_wells);
     if (narrow()) return;
 
-    const bool screen = !all_starts_ && n_ > 400 && can_screen(search_);
+    const auto open = static_cast<double>(search_.open_starts().size());
+    const bool screen = !all_starts_ && open > 400 && can_screen(search_);
     const double products = products_to_evolve(facts, steps, 1);
-    const double starts = search_.start ? 4 : screen ? std::min(n_, 250) : n_;
+    const double starts = screen ? 250 : std::max(open, 4.0);
     const double evolving = starts * products * facts.work * 1e-10;
     const double levels = std::log2(steps) + 2;
     const double squaring = analysis_.context().fits(8 * (levels + 4) * n_ * n_)

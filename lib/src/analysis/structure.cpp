@@ -80,10 +80,9 @@ void add_thermodynamics(const Analysis& analysis, const Target& target, bool exa
 }  // namespace
 
 Structure structure(const Analysis& analysis, const StructureOptions& options) {
-  const Sparse<double>& matrix = analysis.matrix();
   const Classes& classes = analysis.classes();
   Structure result;
-  result.transitions = matrix.nonZeros();
+  result.transitions = analysis.transitions();
   for (const ClosedClass& closed : classes.closed) {
     if (closed.states.size() == 1) result.frozen.push_back(closed.states.front());
   }
@@ -98,7 +97,7 @@ Structure structure(const Analysis& analysis, const StructureOptions& options) {
   }
 
   // A one-way move settles it without π.
-  if (analysis.cache().law || reverse_entries(matrix, result.imbalance)) {
+  if (analysis.cache().law || reverse_entries(analysis.matrix(), result.imbalance)) {
     if (options.exact) {
       judge_balance(precise_equilibrium(analysis, precise_matrix<Rational>(analysis)), result);
     } else {

@@ -50,7 +50,8 @@ void Context::report(std::string_view stage, double done) const {
 
 void Context::require_memory(double bytes, std::string_view what) const {
   if (fits(bytes)) return;
-  throw LimitError(fmt::format("{} would need {}; the memory limit is {}", what, in_units(bytes),
+  throw LimitError(fmt::format("{} would need {}; the memory limit is {}", what,
+                               in_units(held_memory + bytes),
                                in_units(static_cast<double>(max_memory))));
 }
 

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <cmath>
 #include <numeric>
 
 #include "tmix/base/error.hpp"
+#include "tmix/base/parallel.hpp"
 #include "tmix/chain/partition.hpp"
 
 namespace tmix {
@@ -20,7 +22,7 @@ namespace {
 
 }  // namespace
 
-StateSpace::StateSpace(const WordRules& rules, const Context& context)
+StateSpace::StateSpace(const WordRules& rules, const Context& context, double bytes_per_state)
     : values_(rules.values), unlabeled_(rules.unlabeled) {
   // Earlier sites take the higher bits, so that keys sort as words do.
   const int bits = std::max<int>(1, std::bit_width(static_cast<unsigned>(rules.values - 1)));
@@ -30,16 +32,30 @@ StateSpace::StateSpace(const WordRules& rules, const Context& context)
   for (int site = 0; site < rules.sites; ++site) {
     slots_.push_back({site / per_limb, (per_limb - 1 - site % per_limb) * bits});
   }
-  list(rules, context);
+  list(rules, context, bytes_per_state + 16.0 * static_cast<double>(width_));
+  if (size_ == std::pow(rules.values, rules.sites)) {
+    count_words();
+    return;
+  }
   if (!rules.order.empty()) sort_keys();
-  if (width_ > 1 || keys_.back() + 1 != keys_.size()) build_table();
+  build_table();
 }
 
-void StateSpace::list(const WordRules& rules, const Context& context) {
-  const double bytes_per_state = working_bytes_per_state + 16.0 * static_cast<double>(width_);
+void StateSpace::count_words() {
+  keys_ = std::vector<std::uint64_t>();
+  strides_.assign(slots_.size(), 1);
+  for (auto site = std::ssize(slots_) - 1; site > 0; --site)
+    strides_[site - 1] = strides_[site] * values_;
+}
+
+void StateSpace::list(const WordRules& rules, const Context& context, double bytes_per_state) {
   const double limit =
       std::min(1e9, std::floor(static_cast<double>(context.max_memory) / bytes_per_state));
-  if (!rules.admits && !rules.weighs && std::pow(rules.values, rules.sites) > limit) {
+  if (!rules.admits && !rules.weighs) {
+    if (const double words = std::pow(rules.values, rules.sites); words <= limit) {
+      size_ = static_cast<Index>(words);
+      return;
+    }
     refuse(rules.sites == 1 ? fmt::format("{}", rules.values)
                             : fmt::format("{}^{}", rules.values, rules.sites),
            limit, context);
@@ -95,8 +111,12 @@ void StateSpace::pack(const Word& word, std::uint64_t* key) const {
 }
 
 void StateSpace::unpack(Index state, Word& word) const {
-  const auto packed = key(state);
   word.resize(slots_.size());
+  if (complete()) {
+    for (int site = 0; site < std::ssize(word); ++site) word[site] = digit(state, site);
+    return;
+  }
+  const auto packed = key(state);
   for (std::size_t site = 0; site < slots_.size(); ++site) {
     word[site] = static_cast<int>(packed[slots_[site].limb] >> slots_[site].shift & mask_);
   }
@@ -109,11 +129,32 @@ Word StateSpace::word(Index state) const {
 }
 
 Index StateSpace::find(const Word& word) const {
-  const auto fits = [this](int value) { return static_cast<std::uint64_t>(value) <= mask_; };
+  const auto fits = [this](int value) { return value >= 0 && value < values_; };
   if (word.size() != slots_.size() || !std::ranges::all_of(word, fits)) return absent;
-  std::vector<std::uint64_t> packed(width_);
-  pack(unlabeled_ ? relabeled(word) : word, packed.data());
-  return find_key(std::span<const std::uint64_t>(packed));
+  if (complete()) return std::inner_product(word.begin(), word.end(), strides_.begin(), 0);
+  boost::container::small_vector<std::uint64_t, 4> packed(width_);
+  unlabeled_ ? pack(relabeled(word), packed.data()) : pack(word, packed.data());
+  return find_key(std::span<const std::uint64_t>(packed.data(), width_));
+}
+
+void StateSpace::visit_images(const Symmetries& symmetries,
+                              const std::function<void(std::span<const Index>)>& visit,
+                              const Context& context) const {
+  std::vector<Index> images(symmetries.empty() ? 0 : size_);
+  for (double done = 0; const Symmetry& symmetry : symmetries) {
+    context.report("finding symmetries", done++ / static_cast<double>(symmetries.size()));
+    if (!symmetry.fits(static_cast<int>(slots_.size()), values_)) {
+      throw InputError("a symmetry of the model is not a permutation of its sites and values");
+    }
+    parallel_chunks(size_, 8192, [&](Index first, Index last) {
+      Word image;
+      for_each_word(first, last, [&](Index state, const Word& word) {
+        symmetry.apply(word, image);
+        images[state] = find(image);
+      });
+    });
+    if (std::ranges::find(images, absent) == images.end()) visit(images);
+  }
 }
 
 Integer StateSpace::labellings(Index state) const {

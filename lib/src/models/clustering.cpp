@@ -138,4 +138,6 @@ void Clustering::conditional(const State& state, int site, std::span<double> wei
   for (double& weight : weights) weight = boltzmann(weight - least);
 }
 
+Symmetries Clustering::symmetries() const { return symmetries_of({}, all_permutations(clusters_)); }
+
 }  // namespace tmix

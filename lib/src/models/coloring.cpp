@@ -14,4 +14,8 @@ std::string Coloring::why_no_states() const {
                      colors_ == 1 ? "" : "s");
 }
 
+Symmetries Coloring::symmetries() const {
+  return symmetries_of(automorphisms(graph_, {.weights = false}), all_permutations(colors_));
+}
+
 }  // namespace tmix

@@ -145,4 +145,8 @@ Graph dissimilarity_graph(const std::vector<std::vector<Rational>>& table) {
   return {n, std::move(edges), std::move(weights)};
 }
 
+Symmetries GraphClustering::symmetries() const {
+  return symmetries_of(automorphisms(graph_), all_permutations(clusters_));
+}
+
 }  // namespace tmix

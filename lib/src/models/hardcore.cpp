@@ -17,4 +17,8 @@ HardCore::HardCore(Graph graph, const Parameters& parameters)
 
 int HardCore::size(const Word& word) { return std::accumulate(word.begin(), word.end(), 0); }
 
+Symmetries HardCore::symmetries() const {
+  return symmetries_of(automorphisms(graph_, {.weights = false}));
+}
+
 }  // namespace tmix

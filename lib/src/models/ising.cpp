@@ -72,4 +72,8 @@ double Ising::weighted_ratio(const Word& word, int site, int value) const {
   return boltzmann(-2 * spin(value) * rounded_beta_ * around);
 }
 
+Symmetries Ising::symmetries() const {
+  return symmetries_of(automorphisms(graph_), all_permutations(field_ == 0 ? 2 : 0));
+}
+
 }  // namespace tmix

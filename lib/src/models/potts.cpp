@@ -32,4 +32,8 @@ void Potts::conditional(const Word& word, int site, std::span<double> weights) c
   for (double& weight : weights) weight = ratios_[static_cast<int>(weight - best) + max_degree_];
 }
 
+Symmetries Potts::symmetries() const {
+  return symmetries_of(automorphisms(graph_, {.weights = false}), all_permutations(colors_));
+}
+
 }  // namespace tmix

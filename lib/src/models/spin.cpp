@@ -113,4 +113,19 @@ void Spin::conditional(const Word& word, int site, std::span<double> weights) co
   }
 }
 
+Symmetries Spin::symmetries() const {
+  // A is the weights of a complete graph on the values, with loops.
+  std::vector<Edge> pairs;
+  std::vector<Rational> interactions;
+  for (int a = 0; a < values_; ++a) {
+    for (int b = a; b < values_; ++b) {
+      pairs.push_back({a, b});
+      interactions.push_back(exact_[a * values_ + b]);
+    }
+  }
+  const Graph values(values_, std::move(pairs), std::move(interactions));
+  return symmetries_of(automorphisms(graph_, {.weights = false}),
+                       automorphisms(values, {.labels = {exact_.end() - values_, exact_.end()}}));
+}
+
 }  // namespace tmix

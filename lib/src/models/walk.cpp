@@ -46,4 +46,6 @@ Word Walk::parse(std::string_view text) const {
   throw InputError(fmt::format("the graph has no vertex named '{}'", text));
 }
 
+Symmetries Walk::symmetries() const { return symmetries_of({}, automorphisms(graph_)); }
+
 }  // namespace tmix

@@ -8,19 +8,22 @@
 
 namespace tmix {
 
-/// A chain with P built and its classes found. It keeps what the analyses have in common (π, the
+/// A chain with its classes found. It keeps what the analyses have in common (π, the
 /// gaps, the slow modes), so ask one Analysis many questions, from one thread at a time.
 class Analysis {
  public:
   struct Cache;
 
-  /// Throws LimitError if P would not fit.
+  /// Throws LimitError if the chain would not fit.
   explicit Analysis(std::shared_ptr<const Source> source, Context context = {});
 
   const Source& source() const { return *source_; }
   const Context& context() const;
   Index size() const { return source_->size(); }
+  /// Built on first use if the source has an unstored form, so may throw LimitError.
   const Sparse<double>& matrix() const;
+  /// The non-zero entries of P.
+  std::int64_t transitions() const;
   const Classes& classes() const;
 
   /// gaps(*this).gap as a double. Throws ConvergenceError unless six digits of it are known.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "tmix/analysis/matrix_types.hpp"
@@ -40,8 +41,13 @@ class Operator {
     double step_error = 0;
     /// Multiply-adds per column and product.
     double work = 0;
-    /// Worth trying first as slow starts.
-    std::vector<Index> likely_starts;
+    /// The most terms that go into one entry of a product. In floats, each adds a roundoff.
+    int longest_sum = std::numeric_limits<int>::max();
+    /// The least chance of leaving a state of mass below 1/2. The gap is at most twice that.
+    double least_escape = 1;
+
+    /// Sets least_escape and raises spectrum_floor, given π and the diagonal of P.
+    void describe_holds(const std::function<double(Index)>& hold);
   };
 
   virtual ~Operator() = default;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
-#include "tmix/analysis/matrix_types.hpp"
+#include "tmix/analysis/classes.hpp"
 #include "tmix/base/context.hpp"
 #include "tmix/base/weight.hpp"
 
@@ -22,6 +24,20 @@ class Target {
   /// Precondition: the model has a cost.
   virtual Rational cost(Index state) const = 0;
 };
+
+class Operator;
+
+/// What stands in for a P that is not stored.
+struct UnstoredChain {
+  /// Its facts give π, which the source has checked.
+  std::shared_ptr<const Operator> op;
+  Classes classes;
+  /// The non-zero entries of P, if they can be counted without building it.
+  std::optional<std::int64_t> transitions = std::nullopt;
+};
+
+/// Given the image of each state.
+using SymmetryVisitor = std::function<void(std::span<const Index> images)>;
 
 /// A finite chain as the analysis sees it: named states, and P in any scalar. The three matrices
 /// are compressed and store exactly the non-zero entries, diagonal included.
@@ -45,6 +61,15 @@ class Source {
   virtual Sparse<Wide> wide(const Context& context) const = 0;
   /// Throws IrrationalError if an entry is not a fraction.
   virtual Sparse<Rational> exact(const Context& context) const = 0;
+
+  /// A form of P that is quicker or smaller than rounded(), which is then called only for the
+  /// methods that need the entries.
+  virtual std::optional<UnstoredChain> unstored(const Context& /*context*/) const {
+    return std::nullopt;
+  }
+  /// Visits generators of a group of permutations that keep P. Each is checked before it is used.
+  virtual void for_each_symmetry(const SymmetryVisitor& /*visit*/,
+                                 const Context& /*context*/) const {}
 
   virtual const Target* target() const { return nullptr; }
   /// No eigenvalue of a reversible P lies below this.

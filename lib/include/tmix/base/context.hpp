@@ -22,12 +22,14 @@ struct Context {
   /// any thread.
   std::function<void(std::string_view stage, double done)> progress = nullptr;
   std::uint64_t seed = 0;
+  /// The part of max_memory that is already taken. An Analysis counts P here.
+  double held_memory = 0;
 
   /// Throws Interrupted once the deadline has passed or `stop` is set.
   void check() const;
   /// check(), then tell the callback.
   void report(std::string_view stage, double done = -1) const;
-  bool fits(double bytes) const { return bytes <= static_cast<double>(max_memory); }
+  bool fits(double bytes) const { return held_memory + bytes <= static_cast<double>(max_memory); }
   /// Throws LimitError unless `bytes` fit. `what` is the subject of "… would need 3 GB".
   void require_memory(double bytes, std::string_view what) const;
 };

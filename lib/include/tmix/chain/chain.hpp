@@ -22,7 +22,8 @@ Factor hold_probability(const Number& hold);
 /// A Sampler answers with random draws, which is simulation. An Explorer replays the step over
 /// every combination of answers, which is a row of P.
 ///
-/// Optional members: `spectrum_floor`, a number below which P has no eigenvalue, and
+/// Optional members: `symmetric` (see SymmetricChain), `single_site` (see LocalChain),
+/// `spectrum_floor`, a number below which P has no eigenvalue, and
 /// `require(model)`, which throws InputError if the dynamics cannot run on the model.
 template <Model M, class D>
 class Chain {

@@ -7,6 +7,9 @@ namespace tmix {
 
 /// Picks a site uniformly and redraws it from π given all the others.
 struct Glauber {
+  static constexpr bool single_site = true;
+  static constexpr bool symmetric = true;
+
   /// P is an average of projections.
   static constexpr double spectrum_floor = 0;
 

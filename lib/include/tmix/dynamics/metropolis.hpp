@@ -15,6 +15,9 @@ inline void propose(auto& x, auto& chance, int site, int value) {
 
 /// Picks a site and any of its values uniformly, and accepts with min(1, π(y)/π(x)).
 struct MetropolisAny {
+  static constexpr bool single_site = true;
+  static constexpr bool symmetric = true;
+
   void step(auto& x, auto& chance) const {
     const int site = pick_site(x, chance);
     const int value = chance.uniform(x.values());
@@ -24,6 +27,9 @@ struct MetropolisAny {
 
 /// The same, proposing only values other than the current one.
 struct MetropolisOther {
+  static constexpr bool single_site = true;
+  static constexpr bool symmetric = true;
+
   void step(auto& x, auto& chance) const {
     if (x.values() == 1) return;
     const int site = pick_site(x, chance);
@@ -36,6 +42,9 @@ struct MetropolisOther {
 /// The textbook variant: MetropolisOther for a model that declares `static constexpr bool toggles`
 /// (hard-core and Ising), and MetropolisAny for the rest.
 struct Metropolis {
+  static constexpr bool single_site = true;
+  static constexpr bool symmetric = true;
+
   template <class X>
   void step(X& x, auto& chance) const {
     constexpr bool toggles = requires { requires X::ModelType::toggles; };

@@ -11,6 +11,8 @@ namespace tmix {
 /// positive weight stays.
 class RandomWalk {
  public:
+  static constexpr bool symmetric = true;
+
   explicit RandomWalk(Graph graph);
 
   void step(auto& x, auto& chance) const {

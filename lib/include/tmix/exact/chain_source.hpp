@@ -7,6 +7,7 @@
 #include "tmix/chain/chain.hpp"
 #include "tmix/exact/assembly.hpp"
 #include "tmix/exact/group_walk.hpp"
+#include "tmix/exact/local_chain.hpp"
 
 namespace tmix {
 
@@ -17,6 +18,7 @@ namespace tmix {
 template <class ChainType>
 class ChainSource final : public Source, public Target {
   using M = typename ChainType::ModelType;
+  using D = std::remove_cvref_t<decltype(std::declval<ChainType>().dynamics())>;
 
  public:
   /// `space` holds the states of the chain's model. Chains that differ only in their weights or
@@ -37,6 +39,19 @@ class ChainSource final : public Source, public Target {
   Sparse<Wide> wide(const Context& context) const override { return matrix<Wide>(context); }
   Sparse<Rational> exact(const Context& context) const override {
     return matrix<Rational>(context);
+  }
+
+  std::optional<UnstoredChain> unstored(const Context& context) const override {
+    if constexpr (LocalChain<M, D>) {
+      if (!space_->complete()) return std::nullopt;
+      return unstored_local_chain(model().graph(), model().values(), site_law(chain_), *this,
+                                  spectrum_floor(), context);
+    }
+    return std::nullopt;
+  }
+
+  void for_each_symmetry(const SymmetryVisitor& visit, const Context& context) const override {
+    if constexpr (SymmetricChain<M, D>) space_->visit_images(model().symmetries(), visit, context);
   }
 
   const Target* target() const override { return this; }
@@ -116,11 +131,8 @@ class ChainSource final : public Source, public Target {
   Vector<double> tabulate(const auto& function) const {
     Vector<double> result(size());
     parallel_chunks(size(), 8192, [&](Index first, Index last) {
-      Word word;
-      for (Index state = first; state < last; ++state) {
-        space_->unpack(state, word);
-        result[state] = function(word);
-      }
+      space_->for_each_word(first, last,
+                            [&](Index state, const Word& word) { result[state] = function(word); });
     });
     return result;
   }
@@ -129,11 +141,14 @@ class ChainSource final : public Source, public Target {
   std::shared_ptr<const StateSpace> space_;
 };
 
-/// Lists the chain's states, builds P and finds its classes.
+/// Lists the chain's states and finds its classes.
 /// Throws LimitError if they would not fit, and InputError if the model has no states.
 template <Model M, class D>
 Analysis analyze(Chain<M, D> chain, const Context& context = {}) {
-  auto space = std::make_shared<const StateSpace>(WordRules(chain.model()), context);
+  const double bytes_per_state =
+      LocalChain<M, D> ? unstored_bytes_per_state : StateSpace::working_bytes_per_state;
+  auto space =
+      std::make_shared<const StateSpace>(WordRules(chain.model()), context, bytes_per_state);
   return Analysis(std::make_shared<ChainSource<Chain<M, D>>>(std::move(chain), std::move(space)),
                   context);
 }

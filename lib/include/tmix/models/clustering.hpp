@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 
 namespace tmix {
 
@@ -35,6 +35,7 @@ class Clustering {
 
   int sites() const { return sites_; }
   int values() const { return clusters_; }
+  Symmetries symmetries() const;
 
   Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
   Rational cost(const Word& word) const;

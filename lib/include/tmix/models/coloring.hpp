@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/chain/value_set.hpp"
 #include "tmix/graph/graph.hpp"
 
@@ -23,6 +23,8 @@ class Coloring {
   int values() const { return colors_; }
 
   bool admits(const Word& word, int site) const { return allowed(word, site, word[site]); }
+  Symmetries symmetries() const;
+
   Weight weight(const Word& /*word*/) const { return {}; }
   std::vector<int> search_order() const { return graph_.constrained_order(); }
   std::string why_no_states() const;

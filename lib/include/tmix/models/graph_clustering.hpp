@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -34,6 +34,7 @@ class GraphClustering {
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   int values() const { return clusters_; }
+  Symmetries symmetries() const;
 
   Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
   Rational cost(const Word& word) const;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -26,6 +26,8 @@ class HardCore {
   static constexpr int values() { return 2; }
 
   bool admits(const Word& word, int site) const { return word[site] == 0 || free(word, site); }
+  Symmetries symmetries() const;
+
   Weight weight(const Word& word) const { return {pow(lambda_, size(word)), -beta_ * size(word)}; }
   Rational cost(const Word& word) const { return -size(word); }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -14,6 +14,7 @@ class Ising {
     Number field = 0;
   };
   static constexpr bool toggles = true;
+  static constexpr bool local = true;
 
   /// Throws InputError if the graph has a loop.
   Ising(Graph graph, const Parameters& parameters);
@@ -21,6 +22,7 @@ class Ising {
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   static constexpr int values() { return 2; }
+  Symmetries symmetries() const;
 
   Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
   Rational cost(const Word& word) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -14,12 +14,15 @@ class Potts {
     Number beta;
   };
 
+  static constexpr bool local = true;
+
   /// Throws InputError unless there is a colour and the graph has no loops.
   Potts(Graph graph, const Parameters& parameters);
 
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   int values() const { return colors_; }
+  Symmetries symmetries() const;
 
   Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
   Rational cost(const Word& word) const { return -monochromatic(word); }

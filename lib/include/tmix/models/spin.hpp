@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -16,6 +16,8 @@ class Spin {
     std::vector<Number> activity = {};
   };
 
+  static constexpr bool local = true;
+
   /// Throws InputError unless A is square and symmetric, b matches it, neither has a negative
   /// entry, and the graph has no loops.
   Spin(Graph graph, const Parameters& parameters);
@@ -25,6 +27,8 @@ class Spin {
   int values() const { return values_; }
 
   bool admits(const Word& word, int site) const;
+  Symmetries symmetries() const;
+
   Weight weight(const Word& word) const;
   std::vector<int> search_order() const { return graph_.constrained_order(); }
 

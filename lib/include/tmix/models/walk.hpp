@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tmix/chain/model.hpp"
+#include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
 namespace tmix {
@@ -15,6 +15,7 @@ class Walk {
   const Graph& graph() const { return graph_; }
   static constexpr int sites() { return 1; }
   int values() const { return graph_.vertices(); }
+  Symmetries symmetries() const;
 
   Weight weight(const Word& word) const;
   double log_weight(const Word& word) const;

@@ -17,21 +17,15 @@ StoredOperator::StoredOperator(const Sparse<double>& matrix, double entry_error,
   const Index* const backward = rows(Side::laws).offsets;
   const Index* const forward = matrix.outerIndexPtr();
   Index longest = 0;
-  double least_hold = 1;
+
   for (Index x = 0; x < matrix.rows(); ++x) {
     longest = std::max({longest, forward[x + 1] - forward[x], backward[x + 1] - backward[x]});
-    if (least_hold > 0 && spectrum_floor < 0) least_hold = std::min(least_hold, matrix.coeff(x, x));
   }
   // A reversible P that is rounded or measured is only within its imbalance of being so.
   facts_.step_error = (longest + 2) * unit + entry_error + to_double(law.imbalance_size);
-  // Gershgorin's discs.
-  facts_.spectrum_floor =
-      spectrum_floor < 0 ? std::max(spectrum_floor, 2 * least_hold - 1) : spectrum_floor;
-
-  Index rarest = 0, likeliest = 0;
-  facts_.pi.minCoeff(&rarest);
-  facts_.pi.maxCoeff(&likeliest);
-  facts_.likely_starts = {rarest, likeliest};
+  facts_.longest_sum = longest;
+  facts_.spectrum_floor = spectrum_floor;
+  facts_.describe_holds([&](Index x) { return matrix.coeff(x, x); });
 }
 
 void StoredOperator::apply(Side side, const Sweep& sweep, const Dense<double>& in,

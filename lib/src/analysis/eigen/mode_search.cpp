@@ -30,7 +30,7 @@ Vector<double> ModeSearch::fresh_start() const { return random_vector(op_.size()
 
 bool ModeSearch::add_next(Vector<double> start) {
   context_.report("finding slow modes");
-  context_.require_memory(32.0 * op_.size() * static_cast<double>(modes_.size() + 16),
+  context_.require_memory(8.0 * op_.size() * static_cast<double>(4 * modes_.size() + 18),
                           "the slow modes");
   std::optional<Mode> mode = failed_ ? std::nullopt : next(std::move(start), ten_digits / 2);
   failed_ = !mode;
@@ -62,15 +62,6 @@ bool ModeSearch::find_below(double rate, std::size_t most) {
   return true;
 }
 
-double least_escape(const Analysis& analysis) {
-  const Vector<double>& pi = equilibrium(analysis).pi;
-  double least = 1;
-  for (Index x = 0; x < analysis.size(); ++x) {
-    if (pi[x] < 0.5) least = std::min(least, 1 - analysis.matrix().coeff(x, x));
-  }
-  return least;
-}
-
 ModeSearch* best_search(const Analysis& analysis, int sign, double ceiling) {
   ModeSearch* best = nullptr;
   const auto suffices = [&](ModeSearch* search) {
@@ -100,11 +91,11 @@ ModeSearch* best_search(const Analysis& analysis, int sign, double ceiling) {
       return false;
     }
   };
+  const Operator::Facts& facts = chain_operator(analysis).facts();
   // Paths, cycles and trees are slow to diffuse along, and quick to eliminate.
-  const bool thin =
-      analysis.size() > 1000 && analysis.matrix().nonZeros() <= 3 * Eigen::Index{analysis.size()};
+  const bool thin = analysis.size() > 1000 && facts.work <= 3.0 * analysis.size();
   const bool inverse_first =
-      (sign > 0 && least_escape(analysis) < 1e-6) || (thin && (sign > 0 || ceiling < 1e-3));
+      (sign > 0 && facts.least_escape < 1e-6) || (thin && (sign > 0 || ceiling < 1e-3));
   if (inverse_first && by_inverse()) return best;
   if (suffices(&lanczos_search(analysis, sign))) return best;
   if (!inverse_first) by_inverse();

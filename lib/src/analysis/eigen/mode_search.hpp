@@ -74,9 +74,6 @@ ModeSearch* inverse_search(const Analysis& analysis, int sign);
 /// `ceiling`. The second is tried only if the first falls short. Null if both fail.
 ModeSearch* best_search(const Analysis& analysis, int sign, double ceiling = HUGE_VAL);
 
-/// The least chance of leaving a state of mass below 1/2. The gap is at most twice that.
-double least_escape(const Analysis& analysis);
-
 /// The Green's function of the chain stopped at its likeliest state. On functions of mean 0 it
 /// inverts I − P, up to a constant. Null if doubles are too narrow. Precondition: one closed class.
 std::unique_ptr<Absorber<double>> grounded_solver(const Analysis& analysis);

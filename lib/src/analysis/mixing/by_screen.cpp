@@ -15,7 +15,7 @@ void search_by_screen(Search& search) {
   crossings.follow(screen.leaders());
 
   // A start that is dropped stays mixed at any later time.
-  std::vector<Index> starts = every_state(search.analysis.size());
+  std::vector<Index> starts = search.open_starts();
   std::erase_if(starts, [&](Index x) { return crossings.followed(x); });
   crossings.follow(
       screen.survivors(starts, search.low.get_si(), limit, search.failure_probability));

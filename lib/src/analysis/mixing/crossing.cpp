@@ -3,6 +3,7 @@
 #include "analysis/blocks/evolve.hpp"
 #include "analysis/cache.hpp"
 #include "analysis/eigen/mode_search.hpp"
+#include "analysis/orbits.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
@@ -115,7 +116,8 @@ Crossings::Outcome Crossings::cross(std::span<const Index> starts, const Accurac
 
 void Crossings::follow(std::span<const Index> starts) {
   std::vector<Index> fresh;
-  for (const Index x : starts) {
+  for (Index x : starts) {
+    if (!search_.start) x = orbits(search_.analysis).start_for(x);
     if (!followed_[x]) fresh.push_back(x);
     followed_[x] = true;
   }
@@ -149,16 +151,13 @@ void Crossings::conclude(const std::string& method) {
 }
 
 std::vector<Index> Crossings::likely_starts() const {
-  std::vector<Index> starts = op_.facts().likely_starts;
+  std::vector<Index> starts = extremes_of(op_.facts().pi);
   const auto& top = search_.analysis.cache().lanczos.front();
   if (top && !top->modes().empty()) {
     // The eigenvector is noise at states rarer than this.
     const Vector<double> mode =
         top->modes().front().vector.cwiseQuotient(op_.facts().pi.cwiseMax(1e-20).cwiseSqrt());
-    Index lowest = 0, highest = 0;
-    mode.minCoeff(&lowest);
-    mode.maxCoeff(&highest);
-    starts.insert(starts.end(), {lowest, highest});
+    std::ranges::copy(extremes_of(mode), std::back_inserter(starts));
   }
   return starts;
 }

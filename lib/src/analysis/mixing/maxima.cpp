@@ -3,6 +3,7 @@
 #include "analysis/cache.hpp"
 #include "analysis/mixing/law_block.hpp"
 #include "analysis/mixing/screen.hpp"
+#include "analysis/orbits.hpp"
 
 namespace tmix {
 
@@ -55,7 +56,7 @@ std::optional<Maximum> screened_maximum(const Analysis& analysis, Distance dista
                ? norm_limit({analysis, distance, exact_value(least), std::nullopt})
                : 0;
   };
-  const double first_limit = limit_from(largest(facts.likely_starts));
+  const double first_limit = limit_from(largest(extremes_of(facts.pi)));
   if (!Screen::applies(analysis, distance, first_limit)) return std::nullopt;
   const Estimate gap = facts.reversible ? gaps(analysis).abs_gap : Estimate::of(0);
   Screen screen(analysis, distance, t.get_si(), first_limit,
@@ -65,8 +66,8 @@ std::optional<Maximum> screened_maximum(const Analysis& analysis, Distance dista
   const double limit = std::max(first_limit, limit_from(largest(starts)));
   double failure_probability = 0;
   const std::vector<Index> survivors =
-      screen.survivors(every_state(analysis.size()), t.get_si(), limit, failure_probability);
-  if (std::ssize(survivors) > analysis.size() / 4) return std::nullopt;
+      screen.survivors(orbits(analysis).starts, t.get_si(), limit, failure_probability);
+  if (std::ssize(survivors) > std::ssize(orbits(analysis).starts) / 4) return std::nullopt;
   starts.insert(starts.end(), survivors.begin(), survivors.end());
   Maximum maximum = largest(starts);
   maximum.failure_probability = failure_probability;

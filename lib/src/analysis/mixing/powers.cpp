@@ -4,6 +4,7 @@
 
 #include "analysis/blocks/column_sums.hpp"
 #include "analysis/blocks/products.hpp"
+#include "tmix/analysis/operator.hpp"
 
 namespace tmix {
 namespace {
@@ -163,7 +164,10 @@ void Powers<S>::advance(Moving& moving, const Integer& steps) {
 
 template <class S>
 double seconds_to_advance(const Analysis& analysis, double columns, const Integer& steps) {
-  const auto entries = static_cast<double>(analysis.matrix().nonZeros());
+  // Counting the entries of an unstored P may mean building it.
+  const Analysis::Cache& cache = analysis.cache();
+  const double entries = cache.matrix.rows() > 0 ? static_cast<double>(cache.matrix.nonZeros())
+                                                 : cache.op->facts().work;
   const auto [stepping, squaring] = costs<S>(analysis.size(), entries, columns, steps, 0);
   const double t = to_double(Wide(steps));
   // Fractions gain a few bits with every step, and each operation takes a greatest common divisor.

@@ -1,5 +1,6 @@
 #include "analysis/mixing/search.hpp"
 
+#include "analysis/orbits.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
@@ -29,7 +30,7 @@ void Search::found_mixed(const Integer& t, const std::string& by) {
 
 std::vector<Index> Search::open_starts() const {
   if (start) return {*start};
-  return suspects ? *suspects : every_state(analysis.size());
+  return suspects ? *suspects : orbits(analysis).starts;
 }
 
 double norm_limit(const Search& search) {
@@ -44,6 +45,13 @@ double norm_limit(const Search& search) {
     default:
       return eps;
   }
+}
+
+std::vector<Index> extremes_of(const Vector<double>& values) {
+  std::vector<Index> states(2);
+  values.minCoeff(&states.front());
+  values.maxCoeff(&states.back());
+  return states;
 }
 
 std::size_t slowest_of(const std::vector<Estimate>& distances) {

@@ -62,6 +62,9 @@ void search_by_wells(Search& search);
 /// L²(1/π), though that implies nothing for separation.
 double norm_limit(const Search& search);
 
+/// Where the values are least and greatest.
+std::vector<Index> extremes_of(const Vector<double>& values);
+
 /// The position of the largest distance; the first of those that tie to within their errors.
 std::size_t slowest_of(const std::vector<Estimate>& distances);
 
