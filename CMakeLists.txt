@@ -3,6 +3,7 @@ project(tmix VERSION 0.2.0 DESCRIPTION "Exact analysis of finite Markov chains" 
 
 option(TMIX_BUILD_APPS "Build the tmix command" ${PROJECT_IS_TOP_LEVEL})
 option(TMIX_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TMIX_INSTALL "Add the rules that install and package tmix" ${PROJECT_IS_TOP_LEVEL})
 option(TMIX_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -18,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TMIX_WARNINGS_A
 # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+if(TMIX_INSTALL)
+  include(GNUInstallDirs)
+endif()
 add_subdirectory(lib)
 if(TMIX_BUILD_APPS)
   add_subdirectory(apps)
@@ -26,4 +30,22 @@ if(TMIX_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(apps/examples)
+endif()
+
+if(TMIX_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs data TYPE DOC)
+
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The tmix project")
+  set(CPACK_PACKAGE_DESCRIPTION "The tmix command, and the C++20 library with its CMake package.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  # The command needs shared libraries, and a program that links tmix needs their -dev packages.
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  get_target_property(packages tmix TMIX_DEBIAN_PACKAGES)
+  list(REMOVE_DUPLICATES packages)
+  list(JOIN packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+  include(CPack)
 endif()

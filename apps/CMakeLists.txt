@@ -13,3 +13,23 @@ set_source_files_properties(tmix/help/help.cpp PROPERTIES
 # Only the models have inner loops. The rest compiles in half the time at this level.
 list(FILTER sources EXCLUDE REGEX "/models/[^/]*$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+if(NOT TMIX_INSTALL)
+  return()
+endif()
+# Keeps the folder of the serial OpenBLAS, and of any dependency outside the system's folders.
+set_target_properties(tmix_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS tmix_cli)
+
+# Installs what the command prints for these arguments.
+function(install_output arguments folder name)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/written/${name})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/written)
+  separate_arguments(arguments)
+  add_custom_command(TARGET tmix_cli POST_BUILD COMMAND tmix_cli ${arguments} > ${file} VERBATIM)
+  install(FILES ${file} DESTINATION ${folder})
+endfunction()
+install_output("manual man" ${CMAKE_INSTALL_MANDIR}/man1 tmix.1)
+install_output("completion bash" ${CMAKE_INSTALL_DATADIR}/bash-completion/completions tmix)
+install_output("completion zsh" ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _tmix)
+install_output("completion fish" ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d tmix.fish)
