@@ -18,11 +18,19 @@ Console::Console(bool quiet)
       next_draw_(began_ + 500ms) {}
 
 void Console::notice(const std::string& message) {
-  if (!quiet_ && said_.insert(message).second) error("note: " + message);
+  if (quiet_) return;
+  {
+    const std::lock_guard lock(mutex_);
+    // A survey may have no end of notices, so only the first are remembered.
+    if (said_.contains(message)) return;
+    if (said_.size() < 1000) said_.insert(message);
+  }
+  error("note: " + message);
 }
 
 void Console::error(const std::string& message) {
   clear();
+  const std::lock_guard lock(mutex_);
   std::cerr << "tmix: " + Cell(message).write(Format::text) + '\n';
 }
 
@@ -37,7 +45,9 @@ void Console::progress(std::string_view stage, double done) {
 }
 
 void Console::clear() {
-  if (drawn_ && drawn_.exchange(false)) std::cerr << "\r\x1b[K";
+  if (!drawn_) return;
+  const std::lock_guard lock(mutex_);
+  if (drawn_.exchange(false)) std::cerr << "\r\x1b[K";
 }
 
 }  // namespace tmix::cli

@@ -92,9 +92,34 @@ void expand(const Generator& generator, const std::string& group, char separator
   }
 }
 
+void list_graphs(GraphStream& stream, std::vector<GraphChoice>& choices) {
+  while (const auto graph = stream.next()) {
+    if (choices.size() >= max_list_size)
+      throw LimitError(
+          fmt::format("{} has more than {} graphs, the limit here", stream.name(), max_list_size));
+    choices.push_back({surveyed_name(stream), [graph] { return *graph; }});
+  }
+  if (choices.empty()) throw InputError(stream.name() + " has no graphs");
+}
+
+void add_file(Job& job, const std::string& path, GraphFiles files,
+              std::vector<GraphChoice>& choices) {
+  const auto loaded = files == GraphFiles::listed ? std::optional(job.load(path)) : std::nullopt;
+  auto stream = loaded ? std::make_shared<GraphStream>(*loaded)
+                       : std::make_shared<GraphStream>(path, job.context());
+  if (!stream->is_graph6()) {
+    const Graph graph = read_graph(loaded ? *loaded : job.noted(stream->whole(job.notify())));
+    choices.push_back({path, [graph] { return graph; }});
+  } else if (loaded) {
+    list_graphs(*stream, choices);
+  } else {
+    choices.push_back({path, nullptr, std::move(stream)});
+  }
+}
+
 }  // namespace
 
-std::vector<GraphChoice> graph_choices(Job& job) {
+std::vector<GraphChoice> graph_choices(Job& job, GraphFiles files) {
   std::vector<GraphChoice> choices;
   for (const std::string& given : job.arguments().all("graph")) {
     const std::string name = given.substr(0, given.find(':'));
@@ -109,7 +134,7 @@ std::vector<GraphChoice> graph_choices(Job& job) {
             fmt::format("--graph: '{}' is neither a file nor one of {}{}", given, generator_list(),
                         name.find_first_of("./") == name.npos ? did_you_mean(name, names) : ""));
       }
-      choices.push_back({given, [graph = read_graph(job.load(given))] { return graph; }});
+      add_file(job, given, files, choices);
       continue;
     }
     const std::string sizes = given.substr(std::min(name.size() + 1, given.size()));
@@ -120,6 +145,12 @@ std::vector<GraphChoice> graph_choices(Job& job) {
     });
   }
   return choices;
+}
+
+std::string surveyed_name(const GraphStream& stream) {
+  constexpr std::size_t longest = 200;
+  return stream.code().size() <= longest ? stream.code()
+                                         : fmt::format("{}:{}", stream.name(), stream.line());
 }
 
 std::string generator_list() {

@@ -3,18 +3,26 @@
 #include <functional>
 
 #include "job.hpp"
-#include "tmix/graph/graph.hpp"
+#include "tmix/io/graph_stream.hpp"
 
 namespace tmix::cli {
 
-/// A graph that is built when its turn comes.
+/// A graph that is built when its turn comes, or a stream of graphs.
 struct GraphChoice {
   std::string name;
   std::function<Graph()> build;
+  std::shared_ptr<GraphStream> stream = nullptr;
 };
 
-/// The graphs that --graph names, in order. Files are read at once.
-std::vector<GraphChoice> graph_choices(Job& job);
+/// A file of graph6 is either read as its graphs are needed, or held whole so that it can be
+/// counted.
+enum class GraphFiles { listed, streamed };
+
+/// The graphs that --graph names, in order. A file of one graph is read at once.
+std::vector<GraphChoice> graph_choices(Job& job, GraphFiles files);
+
+/// What the rows call the stream's latest graph: its own line, unless that is long.
+std::string surveyed_name(const GraphStream& stream);
 
 /// `path:N, cycle:N, …`, for the help.
 std::string generator_list();

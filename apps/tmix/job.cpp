@@ -1,5 +1,7 @@
 #include "job.hpp"
 
+#include <sched.h>
+
 #include <csignal>
 #include <ctime>
 
@@ -28,6 +30,7 @@ extern "C" void request_stop(int signal) {
 const std::vector<Flag>& Job::common_flags() {
   static const std::vector<Flag> flags = {
       {"format", "NAME", "text (default), csv, json, markdown or latex"},
+      {"output", "FILE", "Write the rows here; the same command resumes after an interrupt"},
       {"digits", "N", "Significant digits in text, markdown and latex, up to 17"},
       {"exact", "", "Work in fractions; irrational weights are refused"},
       {"seed", "N", "Seed of the randomised methods (0)"},
@@ -61,13 +64,39 @@ Job::Job(Arguments arguments)
     };
   }
   context_.stop = &stop_requested;
+  whole_context_ = context_;
   // With no SA_RESTART, so that a wait for standard input ends too.
   struct sigaction action {};
   action.sa_handler = request_stop;
   sigaction(SIGINT, &action, nullptr);
 }
 
+int Job::threads() const {
+  cpu_set_t cores;
+  const int available = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return std::min<int>(available, arguments_.integer("threads", 1).value_or(available));
+}
+
+void Job::share_among(int chains) {
+  context_.max_memory = whole_context_.max_memory / chains;
+  context_.progress = chains == 1 ? whole_context_.progress : nullptr;
+}
+
+bool Job::stopped() const {
+  return stop_requested ||
+         (context_.deadline && std::chrono::steady_clock::now() > *context_.deadline);
+}
+
 Format Job::format() const {
+  static const std::map<std::filesystem::path, Format> extensions = {{".csv", Format::csv},
+                                                                     {".json", Format::json},
+                                                                     {".md", Format::markdown},
+                                                                     {".tex", Format::latex}};
+  if (!arguments_.has("format") && arguments_.has("output")) {
+    const auto known =
+        extensions.find(std::filesystem::path(arguments_.text("output")).extension());
+    if (known != extensions.end()) return known->second;
+  }
   return arguments_.choice<Format>("format", {{"text", Format::text},
                                               {"csv", Format::csv},
                                               {"json", Format::json},
@@ -77,12 +106,24 @@ Format Job::format() const {
 
 TextFile Job::load(const std::string& path) {
   if (piped_.contains(path)) return piped_.at(path);
-  TextFile file = TextFile::load(
-      path, [this](const std::string& notice) { console_.notice(notice); }, context_);
+  TextFile file = noted(TextFile::load(path, notify(), context_));
   std::error_code unreadable;
   if (results_ != nullptr && (path == "-" || !std::filesystem::is_regular_file(path, unreadable)))
     piped_.emplace(path, file);
   return file;
+}
+
+Notify Job::notify() {
+  return [this](const std::string& notice) { console_.notice(notice); };
+}
+
+TextFile Job::noted(TextFile file) {
+  if (arguments_.has("output")) digest_ = extend_digest(digest_, file.text());
+  return file;
+}
+
+std::uint64_t extend_digest(std::uint64_t digest, std::string_view bytes) {
+  return digest * 0x9e3779b97f4a7c15 + std::hash<std::string_view>()(bytes);
 }
 
 bool Job::names_file(const std::string& flag) const {
@@ -119,10 +160,11 @@ void Job::report_failure(const std::string& subject) {
 }
 
 void Job::end_with(ExitCode code) {
-  if (code_ == answered) code_ = code;
+  ExitCode none = answered;
+  code_.compare_exchange_strong(none, code);
 }
 
-ExitCode Job::exit_code() const { return stop_requested ? interrupted : code_; }
+ExitCode Job::exit_code() const { return stop_requested ? interrupted : code_.load(); }
 
 ExitCode report_failure(Console& console, const std::string& subject) {
   const std::string prefix = subject.empty() ? "" : subject + ": ";

@@ -26,9 +26,21 @@ class Job {
   const Context& context() const { return context_; }
   Console& console() { return console_; }
   bool exact() const { return arguments_.has("exact"); }
-  /// From --format.
+  /// From --threads, or the number of cores.
+  int threads() const;
+  /// Divides the memory limit among chains that run together, and hides their own progress.
+  void share_among(int chains);
+  /// Whether an interrupt or the time limit has come.
+  bool stopped() const;
+  /// From --format, or else the extension of --output.
   Format format() const;
   TextFile load(const std::string& path);
+  /// Gives a reader's notices to the console.
+  Notify notify();
+  /// Adds a file to digest(), as load() does.
+  TextFile noted(TextFile file);
+  /// Of the files read so far, if there is an --output.
+  std::uint64_t digest() const { return digest_; }
   /// Whether such a flag as the next was given a file.
   bool names_file(const std::string& flag) const;
   /// The numbers of a flag that takes either a list or the name of a file of them.
@@ -43,18 +55,26 @@ class Job {
   void report_failure(const std::string& subject = {});
   /// The first code that is recorded stands.
   void end_with(ExitCode code);
+  ExitCode recorded_code() const { return code_; }
+  /// The same, unless there was an interrupt.
   ExitCode exit_code() const;
 
  private:
   Arguments arguments_;
   Console console_;
   Context context_;
+  /// As it is when nothing is shared.
+  Context whole_context_;
   std::optional<ThreadLimit> threads_;
-  ExitCode code_ = answered;
+  std::atomic<ExitCode> code_ = answered;
+  std::uint64_t digest_ = 0;
   Results* results_ = nullptr;
   /// The pipes that were read while recording, since they cannot be read again.
   std::map<std::string, TextFile> piped_;
 };
+
+/// A hash of `bytes` and of all that went into `digest`.
+std::uint64_t extend_digest(std::uint64_t digest, std::string_view bytes);
 
 /// Prints the exception being handled and gives its exit code.
 ExitCode report_failure(Console& console, const std::string& subject = {});

@@ -8,6 +8,8 @@
 int main(int argc, char** argv) {
   using namespace tmix::cli;
   std::ios::sync_with_stdio(false);
+  // Otherwise a notice on one thread would flush the rows that another is writing.
+  std::cerr.tie(nullptr);
   // Work vectors come and go all the time. Keeping their memory saves faulting it in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);

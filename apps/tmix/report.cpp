@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <iostream>
 
@@ -10,6 +12,9 @@
 
 namespace tmix::cli {
 namespace {
+
+/// A survey has notes on this many chains, and counts the rest.
+constexpr std::uint64_t max_chain_notes = 20;
 
 std::vector<Column> joined(std::vector<Column> first, const std::vector<Column>& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -23,20 +28,30 @@ std::ostream& destination(const Job& job) {
 
 }  // namespace
 
+thread_local std::string Report::label_;
+
 Report::Report(Job& job, const std::vector<Column>& columns, int digits, Temperature temperature,
                DynamicsUse use)
     : job_(job),
-      sweep_(job, temperature, use),
-      writer_(destination(job), joined(sweep_.columns(), columns),
+      sweep_(job, temperature, use,
+             job.results() == nullptr ? GraphFiles::streamed : GraphFiles::listed),
+      columns_(joined(sweep_.columns(), columns)),
+      file_(job.arguments().text("output", "-") == "-" || &destination(job) != &std::cout
+                ? nullptr
+                : std::make_unique<TableFile>(job, columns_)),
+      writer_(file_ ? file_->stream() : destination(job), columns_,
               {.format = job.format(),
                .digits = static_cast<int>(job.arguments().integer("digits", 1).value_or(digits)),
                .title = sweep_.title()}),
+      on_terminal_(!file_ && isatty(STDOUT_FILENO) != 0),
       watchdog_(job.context(), [this](const std::string& reason) {
         job_.console().error(reason);
-        writer_.finish();
         job_.end_with(too_large);
         try {
+          close(false);
+          writer_.finish();
           if (job_.results() != nullptr) job_.results()->salvage();
+
         } catch (const std::exception&) {
           cli::report_failure(job_.console());
         }
@@ -45,28 +60,21 @@ Report::Report(Job& job, const std::vector<Column>& columns, int digits, Tempera
   if (job.results() != nullptr) job.results()->start(sweep_.title(), sweep_.columns(), columns);
 }
 
-void Report::for_each_chain(const std::function<void(const Setting&, const AnyChain&)>& rows) {
-  for (std::size_t index = 0; index < sweep_.size(); ++index) {
-    flush();
-    label_.clear();
-    try {
-      job_.context().check();
-      const Setting setting = sweep_.at(index);
-      label_ = sweep_.label(setting);
-      {
-        const auto lock = watchdog_.hold_off();
-        writer_.start_rows_with(sweep_.cells(setting));
-        if (job_.results() != nullptr) job_.results()->start_chain(sweep_.cells(setting));
-      }
-      rows(setting, *sweep_.chain(setting));
-    } catch (const InputError&) {
-      job_.report_failure(label_);
-    } catch (const std::exception&) {
-      job_.report_failure(label_);
-      break;
-    }
-  }
+void Report::close(bool complete) {
   job_.console().clear();
+  if (sweep_.is_survey() && progress_.chain_notes > max_chain_notes) {
+    writer_.note(fmt::format("{} more such notes are left out; --format csv has every row in full.",
+                             progress_.chain_notes - max_chain_notes));
+  }
+  if (file_) file_->close(writer_, complete);
+}
+
+void Report::write(std::function<void()> change) {
+  relay_.defer([this, change = std::move(change)] {
+    const auto lock = watchdog_.hold_off();
+    if (on_terminal_) job_.console().clear();
+    change();
+  });
 }
 
 void Report::for_each_analysis(const std::function<void(const Setting&, const Analysis&)>& rows) {
@@ -82,24 +90,28 @@ void Report::for_each_mixing(const std::function<void(const Setting&, const Anal
 }
 
 void Report::add(const std::vector<Cell>& cells) {
-  const auto lock = watchdog_.hold_off();
-  job_.console().clear();
-  writer_.add(cells);
-  if (job_.results() != nullptr) job_.results()->add(cells);
+  write([this, cells] {
+    writer_.add(cells);
+    if (job_.results() != nullptr) job_.results()->add(cells);
+  });
 }
 
 void Report::flush() {
-  const auto lock = watchdog_.hold_off();
-  job_.console().clear();
-  writer_.flush();
+  write([this] { writer_.flush(); });
 }
 
 void Report::note(const std::string& sentence) {
-  caption(label_.empty() ? sentence : '[' + label_ + "] " + sentence);
+  if (is_data(job_.format()) && job_.results() == nullptr) return;
+  write([this, text = label_.empty() ? sentence : '[' + label_ + "] " + sentence] {
+    if (!sweep_.is_survey() || ++progress_.chain_notes <= max_chain_notes) keep_note(text);
+  });
 }
 
 void Report::caption(const std::string& sentence) {
-  const auto lock = watchdog_.hold_off();
+  write([this, sentence] { keep_note(sentence); });
+}
+
+void Report::keep_note(const std::string& sentence) {
   writer_.note(sentence);
   Results* kept = job_.results();
   if (kept == nullptr || kept->printed || std::ranges::count(kept->notes, sentence) > 0) return;

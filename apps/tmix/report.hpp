@@ -1,6 +1,8 @@
 #pragma once
 
+#include "relay.hpp"
 #include "sweep.hpp"
+#include "table_file.hpp"
 #include "watchdog.hpp"
 
 namespace tmix::cli {
@@ -8,15 +10,18 @@ namespace tmix::cli {
 /// The table of a command, with some rows for each chain of the sweep.
 class Report {
  public:
+  using Rows = std::function<void(const Setting&, const AnyChain&)>;
+
   /// `columns` follow those that name the chain. `digits` is the default of --digits.
   Report(Job& job, const std::vector<Column>& columns, int digits = 6,
          Temperature temperature = Temperature::swept, DynamicsUse use = DynamicsUse::swept);
 
   Sweep& sweep() { return sweep_; }
 
-  /// Calls `rows` for each chain. After bad input for one chain the others go on, and after a limit
-  /// or an interrupt they do not. Either is reported, and sets the job's exit code.
-  void for_each_chain(const std::function<void(const Setting&, const AnyChain&)>& rows);
+  /// Calls `rows` for each chain. After bad input for one chain the others go on. After a limit
+  /// they do so only in a survey, and after an interrupt never. Each sets the job's exit code.
+  /// In a survey several threads call `rows`, so it must change nothing they share.
+  void for_each_chain(const Rows& rows);
   /// The same, with P built.
   void for_each_analysis(const std::function<void(const Setting&, const Analysis&)>& rows);
   /// The same with AnyChain::analyze_mixing(), from --start.
@@ -35,10 +40,27 @@ class Report {
   void describe_steps();
 
  private:
+  void skip_finished_chains();
+  void survey(const Rows& rows);
+  /// Gives what went wrong, if anything did.
+  std::exception_ptr attempt(const Turn& turn, const Rows& rows);
+  void conclude(const Turn& turn, const std::exception_ptr& failure);
+  void write(std::function<void()> change);
+  void keep_note(const std::string& sentence);
+  void close(bool complete);
+
+  /// Of the chain that this thread is working on.
+  static thread_local std::string label_;
+
   Job& job_;
   Sweep sweep_;
+  std::vector<Column> columns_;
+  std::unique_ptr<TableFile> file_;
   TableWriter writer_;
-  std::string label_;
+  /// Whether the rows would run into the line of progress.
+  bool on_terminal_;
+  Progress progress_;
+  Relay relay_;
   Watchdog watchdog_;
 };
 

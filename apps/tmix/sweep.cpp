@@ -35,14 +35,15 @@ void require_cost(const ModelEntry& model, const Arguments& arguments) {
 
 }  // namespace
 
-Sweep::Sweep(Job& job, Temperature temperature, DynamicsUse use)
+Sweep::Sweep(Job& job, Temperature temperature, DynamicsUse use, GraphFiles files)
     : job_(job), model_(find_model(job.arguments().model())), temperature_(temperature) {
   const Arguments& arguments = job.arguments();
   if (temperature == Temperature::scheduled) require_cost(model_, arguments);
   if (model_.graph == GraphUse::required || arguments.has("graph")) {
-    graphs_ = graph_choices(job);
+    graphs_ = graph_choices(job, files);
     Axis& axis = axes_.emplace_back(Axis{"graph", {}});
     for (const GraphChoice& graph : graphs_) axis.names.push_back(graph.name);
+    survey_ = std::ranges::any_of(graphs_, [](auto& graph) { return graph.stream != nullptr; });
   }
   for (int i = 0; i < model_.inputs && i < std::ssize(model_.flags); ++i) {
     const std::string& flag = model_.flags[i];
@@ -62,6 +63,9 @@ Sweep::Sweep(Job& job, Temperature temperature, DynamicsUse use)
     if (size_ > max_chains)
       throw LimitError(fmt::format("the sweep has more than {} chains, the limit", max_chains));
   }
+  chains_per_graph_ = size_ / std::max<std::size_t>(graphs_.size(), 1);
+  single_ = size_ == 1 && (!survey_ || graphs_[0].stream->nearly_over());
+  for (const GraphChoice& graph : graphs_) size_ += graph.stream ? chains_per_graph_ : 0;
   build_ = model_.prepare(job);
 }
 
@@ -95,40 +99,91 @@ void Sweep::add_dynamics(DynamicsUse use) {
   if (use == DynamicsUse::swept) axes_.push_back({"dynamics", names});
 }
 
+bool Sweep::next_graph() {
+  for (; choice_ < graphs_.size(); ++choice_) {
+    const GraphChoice& choice = graphs_[choice_];
+    graph_name_ = choice.name;
+    graph_.reset();
+    line_.reset();
+    if (!choice.stream) {
+      ++choice_;
+      graph_ = choice.build();
+      return true;
+    }
+    GraphStream& stream = *choice.stream;
+
+    graph_ = stream.next();
+
+    if (!graph_) continue;
+    line_ = stream.line();
+    graph_name_ = surveyed_name(stream);
+    digest_ = extend_digest(digest_, stream.code());
+    return true;
+  }
+  return graphs_.empty() && choice_++ == 0;
+}
+
+std::optional<Turn> Sweep::next() {
+  Turn turn;
+  try {
+    if (chain_ == 0 && !next_graph()) return std::nullopt;
+  } catch (const Error&) {
+    turn.failure = std::current_exception();
+  }
+  turn.digest = digest_ ^ job_.digest();
+  if (turn.failure) return turn;
+
+  turn.setting = setting_at(chain_);
+  turn.cells = cells(turn.setting);
+  turn.label = label(turn.cells);
+  chain_ = (chain_ + 1) % chains_per_graph_;
+  return turn;
+}
+
 Setting Sweep::at(std::size_t index) {
-  Setting setting;
-  setting.dynamics = dynamics_[0].name;
+  if (const std::size_t choice = index / chains_per_graph_; !graph_ || choice + 1 != choice_) {
+    choice_ = choice;
+    next_graph();
+  }
+  return setting_at(index % chains_per_graph_);
+}
+
+Setting Sweep::setting_at(std::size_t index) {
+  Setting setting{graph_name_, graph_, {}, dynamics_[0].name};
   if (temperature_ == Temperature::scheduled) setting.parameters["beta"] = 0;
-  for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
+
+  for (auto axis = axes_.rbegin(); axis != axes_.rend() && axis->key != "graph"; ++axis) {
     const std::size_t position = index % axis->names.size();
     index /= axis->names.size();
     if (!axis->values.empty()) setting.parameters[axis->key] = axis->values[position];
     if (axis->key == "dynamics") setting.dynamics = axis->names[position];
-    if (axis->key != "graph") continue;
-    if (!current_graph_ || current_graph_index_ != position)
-      current_graph_ = graphs_[position].build();
-    current_graph_index_ = position;
-    setting.graph = current_graph_;
-    setting.graph_name = axis->names[position];
   }
-  if (setting.graph && setting.graph->weighted() && !model_.uses_edge_weights) {
+  if (graph_ && graph_->weighted() && !model_.uses_edge_weights) {
     job_.console().notice(
-        fmt::format("{} has edge weights, which {} ignores", setting.graph_name, model_.name));
+        fmt::format("{} has edge weights, which {} ignores", graph_name_, model_.name));
   }
   return setting;
 }
+
+bool Sweep::is_over() const { return !survey_ && chain_ == 0 && choice_ >= graphs_.size(); }
 
 std::unique_ptr<AnyChain> Sweep::chain_at(Setting setting, const Rational& beta) const {
   setting.parameters["beta"] = beta;
   return build_(setting);
 }
 
+bool Sweep::varies(const Axis& axis) const {
+  return axis.names.size() > 1 || (survey_ && axis.key == "graph");
+}
+
 std::vector<Column> Sweep::columns() const {
   std::vector<Column> columns = {{"model", Shown::in_data}};
-  for (const auto& [key, names, values] : axes_) {
-    const std::size_t width = std::ranges::max(names, {}, &std::string::size).size();
-    columns.push_back({key, names.size() > 1 ? Shown::always : Shown::in_data, values.empty(),
-                       static_cast<int>(width)});
+  for (const Axis& axis : axes_) {
+    const std::size_t width = std::ranges::max(axis.names, {}, &std::string::size).size();
+    const bool surveyed = survey_ && axis.key == "graph";
+    columns.push_back({axis.key, varies(axis) ? Shown::always : Shown::in_data, axis.values.empty(),
+                       surveyed ? 10 : static_cast<int>(width)});
+    if (surveyed) columns.push_back({.key = "line", .width = 6});
   }
   return columns;
 }
@@ -143,8 +198,19 @@ std::vector<Cell> Sweep::cells(const Setting& setting) const {
     } else {
       cells.emplace_back(setting[key]);
     }
+    if (survey_ && key == "graph") cells.emplace_back(line_);
   }
   return cells;
+}
+
+std::string Sweep::label(const std::vector<Cell>& cells) const {
+  std::vector<std::string> parts;
+  for (std::size_t i = 1; const Axis& axis : axes_) {
+    if (varies(axis)) parts.push_back(phrase(axis.key, cells[i].write(Format::text)));
+    if (line_ && axis.key == "graph") parts.back() += fmt::format(" on line {}", *line_);
+    i += survey_ && axis.key == "graph" ? 2 : 1;
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 std::string Sweep::title() const {
@@ -155,16 +221,6 @@ std::string Sweep::title() const {
     if (names.size() == 1 && !goes_without_saying) title += ", " + phrase(key, names[0]);
   }
   return title;
-}
-
-std::string Sweep::label(const Setting& setting) const {
-  const std::vector<Cell> values = cells(setting);
-  std::vector<std::string> parts;
-  for (std::size_t i = 0; i < axes_.size(); ++i) {
-    if (axes_[i].names.size() > 1)
-      parts.push_back(phrase(axes_[i].key, values[i + 1].write(Format::text)));
-  }
-  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 }  // namespace tmix::cli

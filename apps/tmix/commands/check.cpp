@@ -89,8 +89,8 @@ void run(Job& job) {
   if (traced && arguments.has("samples")) {
     throw InputError("--samples does not apply: the samples are those of --trace");
   }
-  CheckOptions options{.exact = job.exact()};
-  options.samples = arguments.integer("samples", 1, 1L << 40).value_or(options.samples);
+  CheckOptions common{.exact = job.exact()};
+  common.samples = arguments.integer("samples", 1, 1L << 40).value_or(common.samples);
   const std::optional<long> stride = arguments.integer("thin", 1, 1L << 60);
   const bool for_programs = is_data(job.format());
   Report report(job, columns(for_programs), 5);
@@ -102,6 +102,7 @@ void run(Job& job) {
 
   report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& chain) {
     const Analysis analysis = chain.analyze(job.context());
+    CheckOptions options = common;
     if (weights) options.weights = weights->of(analysis);
     CheckReport found;
     if (file) {

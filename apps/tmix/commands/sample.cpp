@@ -115,14 +115,15 @@ void run(Job& job) {
   if (job.exact()) throw InputError("--exact does not apply: samples are drawn in doubles");
   const bool summary = arguments.has("summary");
   const Schedule schedule = arguments.has("schedule") ? chosen_schedule(arguments) : Schedule();
-  SampleOptions options = chosen_options(arguments, schedule);
-  Report report(job, columns(summary, options), 6,
+  const SampleOptions common = chosen_options(arguments, schedule);
+  Report report(job, columns(summary, common), 6,
                 schedule.empty() ? Temperature::swept : Temperature::scheduled);
   report.describe_steps();
   report.for_each_chain([&](const Setting& setting, const AnyChain& any) {
     const auto chain = schedule.empty()
                            ? any.simulator(job.context())
                            : annealed_simulator(schedule, simulator_at(job, report, setting));
+    SampleOptions options = common;
     options.start = start_word(arguments, *chain);
     (summary ? add_summary : list_samples)(job, report, *chain, options);
   });

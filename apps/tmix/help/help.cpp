@@ -92,9 +92,12 @@ std::string command_help(const Command& command) {
   std::string text = fmt::format("{}.\n\nUsage: tmix {} MODEL [flags]\n\n{}\n\nExamples:\n",
                                  command.summary, command.name, command.details);
   for (const std::string& example : command.examples) text += "  " + example + '\n';
+  std::vector<Flag> common = Job::common_flags();
+  for (const Flag& own : command.flags)
+    std::erase_if(common, [&](const Flag& flag) { return flag.name == own.name; });
   return text + flag_section("Flags", command.flags) +
-         flag_section("Flags of the models", model_flags()) +
-         flag_section("Common flags", Job::common_flags()) + model_section();
+         flag_section("Flags of the models", model_flags()) + flag_section("Common flags", common) +
+         model_section();
 }
 
 }  // namespace tmix::cli

@@ -106,6 +106,17 @@ void TableWriter::finish() {
   out_.flush();
 }
 
+std::vector<int> TableWriter::widths() const {
+  std::vector<int> widths(started_ ? visible_.size() : 0);
+  for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = visible_[i].width;
+  return widths;
+}
+
+void TableWriter::resume(const std::vector<int>& widths) {
+  started_ = widths.size() == visible_.size();
+  for (std::size_t i = 0; started_ && i < widths.size(); ++i) visible_[i].width = widths[i];
+}
+
 void TableWriter::write_data(const Line& line) {
   const bool first = !std::exchange(started_, true);
   std::string text;

@@ -4,20 +4,19 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
+
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/locale/utf.hpp>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 
+#include "io/byte_source.hpp"
+#include "io/npy.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
 namespace {
 
 /// A larger file is mapped, which saves a copy of it.
-constexpr std::size_t mapped_size = 1 << 24;
+constexpr std::size_t mapped_size = 1 << 22;
 
 /// The text from its first NUL or byte that is not UTF-8; empty if there is none.
 std::string_view from_first_bad_byte(std::string_view text) {
@@ -44,6 +43,18 @@ TextFile::TextFile(std::string name, std::string text, Notify notify)
 void TextFile::take(std::shared_ptr<const void> storage, std::string_view text) {
   storage_ = std::move(storage);
   text_ = text;
+  if (is_npy(text_)) {
+    try {
+      const auto numbers = std::make_shared<const std::string>(npy_as_text(text_));
+      text_ = *numbers;
+      storage_ = numbers;
+    } catch (const InputError& error) {
+      fail(error.what());
+    }
+    from_array_ = true;
+    return;
+  }
+  require_plain_text(name_, text_);
   if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
   if (const auto bad = from_first_bad_byte(text_); !bad.empty()) {
     fail(bad, "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")");
@@ -51,39 +62,23 @@ void TextFile::take(std::shared_ptr<const void> storage, std::string_view text) 
 }
 
 TextFile TextFile::load(const std::filesystem::path& path, Notify notify, const Context& context) {
-  const bool piped = path == "-";
-  std::string name = piped ? "standard input" : path.string();
-  const auto unreadable = [&] {
-    return InputError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
-  };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
-      piped ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
-  std::FILE* stream = piped ? stdin : opened.get();
-  if (stream == nullptr) throw unreadable();
+  ByteSource source(path, context);
+  return load(source, {}, std::move(notify));
+}
 
-  const auto require_room = [&](std::size_t bytes) {
-    context.require_memory(8.0 * static_cast<double>(bytes), "reading " + name);
-  };
-  std::error_code no_size;
-  if (const std::size_t size = std::filesystem::file_size(path, no_size);
-      !no_size && size > mapped_size) {
-    require_room(size);
-    void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fileno(stream), 0);
-    if (bytes == MAP_FAILED) throw unreadable();
-    TextFile file(name, "", std::move(notify));
-    file.take({bytes, [size](void* mapping) { munmap(mapping, size); }},
-              {static_cast<const char*>(bytes), size});
-    return file;
+TextFile TextFile::load(ByteSource& source, std::string opening, Notify notify) {
+  const std::size_t size = source.size().value_or(0);
+  if (size <= mapped_size) {
+    source.append_rest(opening);
+    return {source.name(), std::move(opening), std::move(notify)};
   }
-  std::string text;
-  std::array<char, 1 << 16> block{};
-  while (std::feof(stream) == 0) {
-    text.append(block.data(), std::fread(block.data(), 1, block.size(), stream));
-    context.check();
-    if (std::ferror(stream) != 0) throw unreadable();
-    require_room(text.size());
-  }
-  return {std::move(name), std::move(text), std::move(notify)};
+  source.require_room(size);
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, source.descriptor(), 0);
+  if (bytes == MAP_FAILED) source.fail();
+  TextFile file(source.name(), "", std::move(notify));
+  file.take({bytes, [size](void* mapping) { munmap(mapping, size); }},
+            {static_cast<const char*>(bytes), size});
+  return file;
 }
 
 std::string TextFile::extension() const {
@@ -96,6 +91,9 @@ long TextFile::line_of(std::string_view part) const {
 }
 
 void TextFile::fail(std::string_view part, std::string_view message) const {
+  if (std::less()(part.data(), text_.data()) ||
+      std::less()(text_.data() + text_.size(), part.data()))
+    fail(message);
   throw InputError(fmt::format("{}, line {}: {}", name_, line_of(part), message));
 }
 

@@ -48,6 +48,12 @@ class TableWriter {
   /// Ends the table. If nothing was flushed, display formats leave out the columns with no value.
   void finish();
 
+  /// The widths of the columns, which are fixed once a row is written. Until then it is empty.
+  std::vector<int> widths() const;
+  const std::vector<std::string>& notes() const { return notes_; }
+  /// Goes on with a table that another writer began, and that had these widths().
+  void resume(const std::vector<int>& widths);
+
  private:
   using Line = std::vector<std::string>;
 

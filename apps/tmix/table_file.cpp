@@ -1,0 +1,95 @@
+#include "table_file.hpp"
+
+#include <fmt/format.h>
+
+#include <iomanip>
+#include <set>
+#include <sstream>
+
+namespace tmix::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The flags that decide the rows and, on a second line, the columns, which tell the command.
+std::string describe(const Job& job, const std::vector<Column>& columns) {
+  static const std::set<std::string> free_to_change = {"output", "threads", "max-memory",
+                                                       "time-limit", "quiet"};
+  std::string text = job.arguments().model();
+  for (const auto& [flag, values] : job.arguments().given()) {
+    if (!free_to_change.contains(flag))
+      text += fmt::format(" --{} {}", flag, fmt::join(values, ","));
+  }
+  text += fmt::format("\n{}", static_cast<int>(job.format()));
+  for (const Column& column : columns) text += ' ' + column.key;
+  return text;
+}
+
+}  // namespace
+
+TableFile::TableFile(Job& job, const std::vector<Column>& columns)
+    : job_(job),
+      name_(job.arguments().text("output")),
+      file_(name_, describe(job, columns)),
+      next_checkpoint_(std::chrono::steady_clock::now() + 1s) {
+  std::istringstream state(file_.saved_state().value_or(""));
+  auto& [chains, digest, failures, chain_notes, exit_code] = committed_.progress;
+  std::size_t widths = 0;
+  state >> chains >> digest >> failures >> chain_notes >> exit_code >> widths;
+  committed_.widths.resize(std::min(widths, columns.size()));
+  for (int& width : committed_.widths) state >> width;
+  for (std::string note; state >> std::quoted(note);) earlier_notes_.push_back(note);
+  committed_.notes = earlier_notes_.size();
+}
+
+void TableFile::resume(TableWriter& writer, std::uint64_t digest) {
+  if (!file_.saved_state()) {
+    if (!file_.comparing()) return;
+    return job_.console().notice(
+        fmt::format("{} exists with no checkpoint, so it is compared with the rows as they are "
+                    "computed again",
+                    name_));
+  }
+  if (earlier().chains > 0 && digest != earlier().digest) {
+    throw InputError(fmt::format(
+        "{} was begun from other input, and is left as it is; remove it or choose another name",
+        name_));
+  }
+  file_.resume();
+  writer.resume(committed_.widths);
+  for (const std::string& note : earlier_notes_) writer.note(note);
+  job_.console().notice(fmt::format("{} is resumed after {} chains", name_, earlier().chains));
+  if (earlier().failures > 0) {
+    job_.console().error(fmt::format("the errors of {} of those chains or lines were reported then",
+                                     earlier().failures));
+  }
+  job_.end_with(static_cast<ExitCode>(earlier().exit_code));
+}
+
+void TableFile::commit(const TableWriter& writer, const Progress& progress) {
+  file_.commit();
+  committed_ = {progress, writer.widths(), writer.notes().size()};
+  if (std::chrono::steady_clock::now() >= next_checkpoint_) checkpoint(writer);
+}
+
+void TableFile::checkpoint(const TableWriter& writer) {
+  const auto& [chains, digest, failures, chain_notes, exit_code] = committed_.progress;
+  std::ostringstream state;
+  state << fmt::format("{} {} {} {} {} {} {}", chains, digest, failures, chain_notes, exit_code,
+                       committed_.widths.size(), fmt::join(committed_.widths, " "));
+  for (std::size_t i = 0; i < committed_.notes; ++i)
+    state << '\n' << std::quoted(writer.notes()[i]);
+  file_.checkpoint(state.str());
+  next_checkpoint_ = std::chrono::steady_clock::now() + 1s;
+}
+
+void TableFile::close(TableWriter& writer, bool complete) {
+  // An early end would not match the rows that the file already has.
+  if (!complete && file_.comparing()) return file_.commit();
+  writer.finish();
+  if (complete) return file_.finish();
+  checkpoint(writer);
+  job_.console().notice(fmt::format("{} is not complete; the same command resumes it", name_));
+}
+
+}  // namespace tmix::cli
