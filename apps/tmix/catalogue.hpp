@@ -10,6 +10,7 @@ namespace tmix {
 class Analysis;
 class TemperedChain;
 class Simulator;
+struct Influence;
 }  // namespace tmix
 
 namespace tmix::cli {
@@ -24,6 +25,10 @@ class AnyChain {
   /// Good only for the gaps and the distances from `start` (the worst if it is empty), so it may
   /// have far fewer states.
   virtual Analysis analyze_mixing(const Context& context, const std::string& start) const;
+  /// analyze_mixing() if the chain has more transitions than `listed`, and otherwise analyze().
+  Analysis lump_if_large(const Context& context, double listed = 1e6) const;
+  /// Dobrushin's coefficient, or why there is none.
+  virtual Influence influence(const Context& context) const;
   /// The chain at every beta. Throws InputError if the model has no cost.
   virtual TemperedChain temper(const Context& context) const;
   virtual std::shared_ptr<const Simulator> simulator(const Context& context) const = 0;

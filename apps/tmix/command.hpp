@@ -24,6 +24,7 @@ Command stationary_command();
 Command spectrum_command();
 Command curve_command();
 Command hitting_command();
+Command bounds_command();
 Command export_command();
 Command compare_command();
 Command anneal_command();

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
         table_command(),  info_command(),    stationary_command(), spectrum_command(),
         curve_command(),  hitting_command(), export_command(),     compare_command(),
         anneal_command(), sample_command(),  check_command(),      variance_command(),
-        report_command(),
+        bounds_command(), report_command(),
     };
     add_plot_flags(commands);
     auto invocation = parse_command_line(commands, argc, argv);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "report.hpp"
 #include "tmix/analysis/analysis.hpp"
 #include "tmix/io/state_reader.hpp"
@@ -15,6 +17,8 @@ Flag distance_flag() {
 Flag start_flag() {
   return {"start", "STATE", "From this state only, typed as it is printed (the worst)"};
 }
+
+Flag eps_flag() { return {"eps", "LIST", "The distance to reach (1/4)"}; }
 
 Flag all_starts_flag() {
   return {"all-starts", "", "Evolve every start, with no randomised screen"};
@@ -34,6 +38,23 @@ DistanceChoice chosen_distance(const Arguments& arguments) {
                    {"separation", {Distance::separation, "separation distance"}},
                    {"kl", {Distance::kl, "Kullback-Leibler divergence (in nats)"}},
                    {"hellinger", {Distance::hellinger, "Hellinger distance"}}});
+}
+
+std::vector<Rational> chosen_tolerances(const Arguments& arguments) {
+  std::vector<Rational> tolerances = arguments.numbers("eps", "1/4");
+  if (const Rational least = std::ranges::min(tolerances); least <= 0) {
+    throw InputError("--eps must be positive, not " + to_string(least));
+  }
+  return tolerances;
+}
+
+const char* name_of(MixingStatus status) {
+  constexpr std::array names = {"ok", "bracket", "reducible", "periodic"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+Cell time_cell(const MixingTime& time) {
+  return time.low ? Cell(Bracket{time.t, *time.low, time.high}) : Cell();
 }
 
 std::optional<Index> chosen_start(const Arguments& arguments, const Analysis& analysis) {

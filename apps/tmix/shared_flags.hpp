@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalogue.hpp"
-#include "tmix/analysis/distance.hpp"
+#include "tmix/analysis/mixing_time.hpp"
 #include "tmix/analysis/spectrum.hpp"
 
 /// The flags and values that several commands have in common.
@@ -9,6 +9,7 @@ namespace tmix::cli {
 
 Flag distance_flag();
 Flag start_flag();
+Flag eps_flag();
 Flag all_starts_flag();
 
 class Report;
@@ -22,6 +23,11 @@ struct DistanceChoice {
 };
 
 DistanceChoice chosen_distance(const Arguments& arguments);
+
+/// Those of --eps. Throws InputError unless they are positive.
+std::vector<Rational> chosen_tolerances(const Arguments& arguments);
+const char* name_of(MixingStatus status);
+Cell time_cell(const MixingTime& time);
 
 /// The state of --start, if it was given.
 std::optional<Index> chosen_start(const Arguments& arguments, const Analysis& analysis);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "catalogue.hpp"
+#include "tmix/exact/influence.hpp"
 #include "tmix/exact/tempered_chain.hpp"
+#include "tmix/exact/twin_lumping.hpp"
 #include "tmix/simulation/chain_simulator.hpp"
 
 namespace tmix::cli {
@@ -17,12 +19,16 @@ class TypedChain final : public AnyChain {
   }
 
   Analysis analyze_mixing(const Context& context, const std::string& start) const override {
-    if constexpr (GroupWalk<Chain<M, D>>) {
+    if constexpr (GroupWalk<Chain<M, D>> || SiteChain<M, D>) {
       const auto parse = [&] { return parse_state(chain_.model(), start); };
       return analyze_lumped(chain_, context,
                             start.empty() ? Word() : Arguments::about("start", parse));
     }
     return analyze(context);
+  }
+
+  Influence influence(const Context& context) const override {
+    return tmix::influence(chain_, context);
   }
 
   TemperedChain temper(const Context& context) const override {

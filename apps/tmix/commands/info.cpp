@@ -5,7 +5,7 @@
 #include "command.hpp"
 #include "report.hpp"
 #include "shared_flags.hpp"
-#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/lumping.hpp"
 #include "tmix/analysis/structure.hpp"
 
 namespace tmix::cli {
@@ -81,7 +81,10 @@ void run(Job& job) {
     if (with_gap) columns.push_back({.key = key, .width = 11});
   }
   Report report(job, columns);
-  report.for_each_analysis([&](const Setting& setting, const Analysis& analysis) {
+  report.for_each_chain([&](const Setting& setting, const AnyChain& chain) {
+    const Analysis analysis = chain.lump_if_large(job.context());
+    // The moves between classes of states are no witnesses.
+    const bool lumped = is_lumped(analysis);
     const Structure facts = structure(analysis, {.exact = job.exact()});
     const Classes& classes = analysis.classes();
     const auto witness = [&](std::string_view verdict, const std::optional<std::string>& text) {
@@ -92,8 +95,8 @@ void run(Job& job) {
     std::vector<Cell> row = {
         graph ? Cell(graph->vertices()) : Cell(),
         graph ? Cell(graph->edges().size()) : Cell(),
-        analysis.size(),
-        facts.transitions,
+        analysis.source().state_count(),
+        lumped ? whole_transitions(analysis) : Integer(facts.transitions),
         classes.count,
         classes.closed.size(),
         classes.irreducible(),
@@ -106,8 +109,9 @@ void run(Job& job) {
         witness("States that never move", facts.frozen.empty()
                                               ? std::nullopt
                                               : std::optional(state_list(analysis, facts.frozen))),
-        witness("Periodic, with the cyclic classes", cyclic_classes(analysis)),
-        witness("Not reversible", imbalance(analysis, facts))};
+        witness("Periodic, with the cyclic classes",
+                lumped ? std::nullopt : cyclic_classes(analysis)),
+        witness("Not reversible", lumped ? std::nullopt : imbalance(analysis, facts))};
     if (with_gap) {
       const Gaps spectral = gaps_if_possible(job, analysis);
       row.insert(row.end(), {spectral.gap, spectral.abs_gap, spectral.relaxation_time()});

@@ -3,7 +3,7 @@
 #include "command.hpp"
 #include "report.hpp"
 #include "shared_flags.hpp"
-#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/lumping.hpp"
 
 namespace tmix::cli {
 namespace {
@@ -15,14 +15,28 @@ Cell part_cell(const Estimate& part) {
   return part.digits() == 0 && abs(part.value) + part.error < negligible ? Cell(0) : Cell(part);
 }
 
+/// From a lumping where it gives them.
+std::vector<Eigenvalue> eigenvalues(Job& job, const AnyChain& chain,
+                                    const SpectrumOptions& options) {
+  const Analysis analysis =
+      options.top ? chain.lump_if_large(job.context()) : chain.analyze(job.context());
+  require_fractions_if_exact(job, analysis);
+  if (!options.top || !is_lumped(analysis)) return spectrum(analysis, options);
+  try {
+    return whole_spectrum(analysis, *options.top);
+  } catch (const LimitError&) {
+    if (whole_transitions(analysis) > std::numeric_limits<Index>::max()) throw;
+    return spectrum(chain.analyze(job.context()), options);
+  }
+}
+
 void run(Job& job) {
   SpectrumOptions options;
   if (const auto top = job.arguments().integer("top", 1)) options.top = static_cast<Index>(*top);
   Report report(
       job, {{.key = "re", .width = 13}, {.key = "im", .width = 13}, {"error", Shown::in_data}}, 10);
-  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
-    require_fractions_if_exact(job, analysis);
-    for (const auto& [re, im] : spectrum(analysis, options)) {
+  report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& chain) {
+    for (const auto& [re, im] : eigenvalues(job, chain, options)) {
       const Wide error = std::max(re.error, im.error);
       if (error >= negligible) {
         job.console().notice(

@@ -5,7 +5,7 @@
 
 #include "command.hpp"
 #include "report.hpp"
-#include "tmix/analysis/analysis.hpp"
+#include "tmix/analysis/lumping.hpp"
 
 namespace tmix::cli {
 namespace {
@@ -32,7 +32,15 @@ void run(Job& job) {
                  {"class", Shown::in_data},
                  {"class", Shown::in_display}},
                 10);
-  report.for_each_analysis([&](const Setting& /*setting*/, const Analysis& analysis) {
+  report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& chain) {
+    const Analysis analysis =
+        top ? chain.lump_if_large(job.context()) : chain.analyze(job.context());
+    if (top && is_lumped(analysis)) {
+      for (const auto& [name, pi] :
+           whole_likeliest(analysis, static_cast<Index>(*top), job.exact()))
+        report.add({name, pi, 0, Cell()});
+      return;
+    }
     const Stationary law = stationary(analysis, {.exact = job.exact()});
     const Classes& classes = analysis.classes();
     std::vector<std::optional<Index>> closed_number(classes.count);

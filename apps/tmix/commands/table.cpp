@@ -13,11 +13,6 @@ namespace {
 /// The room for t_mix in a table whose later rows are not known yet.
 constexpr int time_width = 12;
 
-const char* name_of(MixingStatus status) {
-  constexpr std::array names = {"ok", "bracket", "reducible", "periodic"};
-  return names.at(static_cast<std::size_t>(status));
-}
-
 std::vector<Column> columns(const std::vector<Rational>& tolerances, bool fixed_start) {
   std::size_t eps_width = 0;
   for (const Rational& eps : tolerances) eps_width = std::max(eps_width, to_string(eps).size());
@@ -38,10 +33,6 @@ std::vector<Column> columns(const std::vector<Rational>& tolerances, bool fixed_
           {"reason", Shown::in_data}};
 }
 
-Cell time_cell(const MixingTime& time) {
-  return time.low ? Cell(Bracket{time.t, *time.low, time.high}) : Cell();
-}
-
 /// t_mix as a reader sees it. What does not fit in the column goes under the table.
 Cell shown_time(Report& report, const MixingTime& time, const std::string& eps, bool alone) {
   if (!time.low) {
@@ -60,10 +51,7 @@ Cell shown_time(Report& report, const MixingTime& time, const std::string& eps, 
 
 void run(Job& job) {
   const Arguments& arguments = job.arguments();
-  const std::vector<Rational> tolerances = arguments.numbers("eps", "1/4");
-  if (const Rational least = std::ranges::min(tolerances); least <= 0) {
-    throw InputError("--eps must be positive, not " + to_string(least));
-  }
+  const std::vector<Rational> tolerances = chosen_tolerances(arguments);
   const DistanceChoice distance = chosen_distance(arguments);
   Report report(job, columns(tolerances, arguments.has("start")));
   report.describe_steps();
@@ -106,10 +94,7 @@ Command table_command() {
       "One row for each graph, parameter value, dynamics and eps. t_mix is the least t at which "
       "the\n"
       "distance to pi is at most eps from every start. A chain that never mixes gets the reason.",
-      {{"eps", "LIST", "The distance to reach (1/4)"},
-       start_flag(),
-       distance_flag(),
-       all_starts_flag()},
+      {eps_flag(), start_flag(), distance_flag(), all_starts_flag()},
       {"tmix table hardcore --graph grid:4x4 --lambda 0.5,1,2 --dynamics glauber,metropolis",
        "tmix table coloring --graph cycle:4:6 --colors 4 --eps 0.25,0.01 --format latex",
        "tmix table clustering --points data/points/two-blobs.csv --clusters 2 --beta 0:1:0.25",

@@ -4,10 +4,13 @@
 
 #include <fmt/core.h>
 
+#include "tmix/analysis/bounds.hpp"
 #include "tmix/analysis/curve.hpp"
 #include "tmix/analysis/hitting.hpp"
 #include "tmix/analysis/laws.hpp"
+#include "tmix/analysis/lumping.hpp"
 #include "tmix/analysis/matrix_source.hpp"
+#include "tmix/analysis/passage.hpp"
 #include "tmix/analysis/power.hpp"
 #include "tmix/analysis/spectrum.hpp"
 #include "tmix/analysis/stationary.hpp"
@@ -24,9 +27,12 @@
 #include "tmix/dynamics/shuffles.hpp"
 #include "tmix/exact/chain_source.hpp"
 #include "tmix/exact/comparison.hpp"
+#include "tmix/exact/influence.hpp"
 #include "tmix/exact/reachable.hpp"
 #include "tmix/exact/schedule_search.hpp"
+#include "tmix/exact/twin_lumping.hpp"
 #include "tmix/graph/generators.hpp"
+#include "tmix/graph/twins.hpp"
 #include "tmix/models/clustering.hpp"
 #include "tmix/models/coloring.hpp"
 #include "tmix/models/graph_clustering.hpp"

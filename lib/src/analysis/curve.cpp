@@ -12,6 +12,7 @@
 #include "analysis/mixing/search.hpp"
 #include "analysis/orbits.hpp"
 #include "analysis/well_chain.hpp"
+#include "analysis/whole_chain.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
@@ -257,6 +258,7 @@ std::vector<CurvePoint> distance_curve(const Analysis& analysis, const CurveOpti
   if (options.steps.empty()) return {};
 
   const WidePrecision precision(WidePrecision::standard);
+  if (const WholeMixing* const whole = whole_mixing(analysis)) return whole->curve(options);
   CurveFinder finder(analysis, options.distance,
                      options.start ? options.start : analysis.source().representative_start(),
                      options.steps);

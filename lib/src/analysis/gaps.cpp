@@ -5,6 +5,7 @@
 #include "analysis/eigen/mode_search.hpp"
 
 #include "analysis/well_chain.hpp"
+#include "analysis/whole_chain.hpp"
 #include "tmix/analysis/spectrum.hpp"
 #include "tmix/base/error.hpp"
 
@@ -174,6 +175,7 @@ Estimate Gaps::relaxation_time() const {
 const Gaps& gaps(const Analysis& analysis) {
   auto& cached = analysis.cache().gaps;
   if (cached) return *cached;
+  if (const WholeMixing* const whole = whole_mixing(analysis)) return cached.emplace(whole->gaps());
   if (analysis.size() == 1)
     return cached.emplace(Gaps{Estimate::of(1), Estimate::of(1), "one state"});
   if (analysis.classes().closed.size() > 1)

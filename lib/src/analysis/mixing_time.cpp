@@ -7,6 +7,7 @@
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/powers.hpp"
 #include "analysis/mixing/search.hpp"
+#include "analysis/whole_chain.hpp"
 #include "tmix/analysis/operator.hpp"
 #include "tmix/base/error.hpp"
 
@@ -238,6 +239,7 @@ MixingTime mixing_time(const Analysis& analysis, const MixingOptions& options) {
   if (auto verdict = never_mixes(analysis, options)) return *std::move(verdict);
 
   const WidePrecision precision(WidePrecision::standard);
+  if (const WholeMixing* const whole = whole_mixing(analysis)) return whole->mixing_time(options);
   Search search{analysis, options.distance, options.eps.exact(),
                 options.start ? options.start : analysis.source().representative_start()};
   MixingTime result;

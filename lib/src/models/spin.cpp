@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "models/value_count.hpp"
 
@@ -78,8 +79,11 @@ bool Spin::admits(const Word& word, int site) const {
 
 Weight Spin::weight(const Word& word) const {
   Weight product;
-  for (const auto& [u, v] : graph_.edges()) product.factor *= exact_[word[u] * values_ + word[v]];
-  for (const int value : word) product.factor *= exact_[values_ * values_ + value];
+  // Counted first, since a large graph repeats few factors.
+  std::map<int, long> powers;
+  for (const auto& [u, v] : graph_.edges()) ++powers[word[u] * values_ + word[v]];
+  for (const int value : word) ++powers[values_ * values_ + value];
+  for (const auto& [entry, power] : powers) product.factor *= pow(exact_[entry], power);
   return product;
 }
 
@@ -109,7 +113,7 @@ void Spin::conditional(const Word& word, int site, std::span<double> weights) co
     exact[value] = local_weight(exact_, word, site, value);
   const Rational largest = std::ranges::max(exact);
   for (int value = 0; value < values_; ++value) {
-    weights[value] = Weight{.factor = exact[value] / largest}.to<double>();
+    weights[value] = largest == 0 ? 0 : Weight{.factor = exact[value] / largest}.to<double>();
   }
 }
 

@@ -18,6 +18,7 @@ class Coloring {
   /// Throws InputError unless there is a colour and the graph has no loops.
   Coloring(Graph graph, const Parameters& parameters);
 
+  static constexpr bool graph_only = true;
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   int values() const { return colors_; }

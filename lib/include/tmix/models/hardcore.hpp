@@ -21,6 +21,7 @@ class HardCore {
   HardCore(Graph graph, const Parameters& parameters);
   explicit HardCore(Graph graph) : HardCore(std::move(graph), {.lambda = 1}) {}
 
+  static constexpr bool graph_only = true;
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   static constexpr int values() { return 2; }

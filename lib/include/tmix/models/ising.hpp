@@ -19,6 +19,7 @@ class Ising {
   /// Throws InputError if the graph has a loop.
   Ising(Graph graph, const Parameters& parameters);
 
+  static constexpr bool graph_only = true;
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   static constexpr int values() { return 2; }

@@ -19,6 +19,7 @@ class Potts {
   /// Throws InputError unless there is a colour and the graph has no loops.
   Potts(Graph graph, const Parameters& parameters);
 
+  static constexpr bool graph_only = true;
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   int values() const { return colors_; }

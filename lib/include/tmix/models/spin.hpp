@@ -22,6 +22,7 @@ class Spin {
   /// entry, and the graph has no loops.
   Spin(Graph graph, const Parameters& parameters);
 
+  static constexpr bool graph_only = true;
   const Graph& graph() const { return graph_; }
   int sites() const { return graph_.vertices(); }
   int values() const { return values_; }
