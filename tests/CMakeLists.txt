@@ -21,7 +21,10 @@ foreach(file IN LISTS test_files)
   target_sources(${program} PRIVATE ${file})
 endforeach()
 
-# The benchmark builds it when it needs it.
+# The benchmark builds them when it needs them.
+add_executable(bench_kernel EXCLUDE_FROM_ALL bench/kernel.cpp)
+target_link_libraries(bench_kernel PRIVATE tmix)
+target_include_directories(bench_kernel PRIVATE ../lib/src)
 add_executable(bench_loops EXCLUDE_FROM_ALL bench/loops.cpp)
 target_include_directories(bench_loops PRIVATE ../lib/include)
 

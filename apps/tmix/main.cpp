@@ -1,6 +1,7 @@
 #include <malloc.h>
 
 #include <iostream>
+#include <limits>
 
 #include "command.hpp"
 #include "pictures/plot_flag.hpp"
@@ -11,8 +12,8 @@ int main(int argc, char** argv) {
   // Otherwise a notice on one thread would flush the rows that another is writing.
   std::cerr.tie(nullptr);
   // Work vectors come and go all the time. Keeping their memory saves faulting it in again.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
   try {
     std::vector<Command> commands = {
         table_command(),  info_command(),    stationary_command(), spectrum_command(),

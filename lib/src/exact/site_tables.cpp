@@ -39,6 +39,8 @@ std::optional<SiteTables> SiteTables::build(const Graph& graph, int values, cons
     }
   }
 
+  if (tables.outer_sites == 0) return std::nullopt;
+
   std::vector<std::vector<int>> scopes;
   double size = 0, steps = 0;
   tables.watchers_.resize(tables.outer_sites);
@@ -48,7 +50,9 @@ std::optional<SiteTables> SiteTables::build(const Graph& graph, int values, cons
     double stride = values * tables.tile;
     for (auto seen = scope.rbegin(); seen != scope.rend(); ++seen) {
       if (*seen >= tables.outer_sites) continue;
-      tables.watchers_[*seen].push_back({site, static_cast<int>(stride)});
+      for (int term = site * (values - 1); term < (site + 1) * (values - 1); ++term) {
+        tables.watchers_[*seen].push_back({term, static_cast<int>(stride)});
+      }
       stride *= values;
       if (stride > 0x1p30) return std::nullopt;
     }
@@ -62,6 +66,7 @@ std::optional<SiteTables> SiteTables::build(const Graph& graph, int values, cons
   context.report("tabulating the sites");
   tables.forward.resize(static_cast<Index>(size));
   tables.backward.resize(static_cast<Index>(size));
+  tables.wraps.resize(static_cast<Index>(size));
   parallel_for(tables.sites, [&](int site) {
     context.check();
     const WidePrecision precision(WidePrecision::standard);
@@ -72,16 +77,22 @@ std::optional<SiteTables> SiteTables::build(const Graph& graph, int values, cons
     if (tables.forward[at] < 1e-30 && !(holds && tables.forward[at] == 0)) return std::nullopt;
   }
 
-  for (int site = tables.outer_sites; site < tables.sites; ++site) {
-    const Index stride = tables.strides_[site];
+  tables.list_inner_moves();
+  return tables;
+}
+
+void SiteTables::list_inner_moves() {
+  for (int site = outer_sites; site < sites; ++site) {
     for (int shift = 1; shift < values; ++shift) {
-      for (Index place = 0; place < tables.tile; ++place) {
-        const int value = place / stride % values;
-        tables.inner_moves.push_back(place + ((value + shift) % values - value) * stride);
-      }
+      inner_jumps.emplace_back(shift * strides_[site], (shift - values) * strides_[site]);
     }
   }
-  return tables;
+  for (Index place = 0; place < tile; ++place) {
+    for (int term = 0; const auto& [up, round] : inner_jumps) {
+      const int value = place / strides_[outer_sites + term / (values - 1)] % values;
+      inner_moves.push_back(place + (value + 1 + term++ % (values - 1) < values ? up : round));
+    }
+  }
 }
 
 void SiteTables::tabulate(int site, std::span<const int> scope, const SiteLaw& law) {
@@ -113,6 +124,7 @@ void SiteTables::tabulate(int site, std::span<const int> scope, const SiteLaw& l
     for (int shift = 0; shift < values; ++shift) {
       const int to = (from + shift) % values;
       const Index at = first_runs_[site] + (number / tile * values + shift) * tile + number % tile;
+      wraps[at] = site >= outer_sites && to < from;
       forward[at] = chance(to);
       word[site] = to;
       backward[at] = chance(from);
@@ -122,10 +134,11 @@ void SiteTables::tabulate(int site, std::span<const int> scope, const SiteLaw& l
 }
 
 SiteTables::Cursor::Cursor(const SiteTables& tables, Index tile)
-    : runs(tables.first_runs_),
-      jumps(tables.outer_terms()),
-      tables_(tables),
-      outer_(tables.outer_sites) {
+    : jumps(tables.outer_terms()), tables_(tables), outer_(tables.outer_sites) {
+  runs.reserve(tables.terms());
+  for (const int first : tables.first_runs_) {
+    for (int shift = 1; shift < tables.values; ++shift) runs.push_back(first + shift * tables.tile);
+  }
   for (int site = tables.outer_sites - 1; site >= 0; --site, tile /= tables.values) {
     set(site, tile % tables.values);
   }
@@ -141,7 +154,7 @@ void SiteTables::Cursor::advance() {
 void SiteTables::Cursor::set(int site, int value) {
   const int values = tables_.values, change = value - std::exchange(outer_[site], value);
   for (const Watcher& watcher : tables_.watchers_[site])
-    runs[watcher.site] += change * watcher.stride;
+    runs[watcher.term] += change * watcher.stride;
   for (int shift = 1; shift < values; ++shift) {
     jumps[site * (values - 1) + shift - 1] =
         (value + shift < values ? shift : shift - values) * tables_.strides_[site];

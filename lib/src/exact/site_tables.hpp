@@ -10,7 +10,7 @@ namespace tmix {
 /// table, chosen by the outer sites that the site looks at.
 struct SiteTables {
   /// The fewest states in a tile.
-  static constexpr int least_tile = 24;
+  static constexpr int least_tile = 48;
 
   /// Nothing if the tables would be large beside P, or a move has a chance that doubles could lose.
   static std::optional<SiteTables> build(const Graph& graph, int values, const SiteLaw& law,
@@ -23,7 +23,8 @@ struct SiteTables {
     Cursor(const SiteTables& tables, Index tile);
     void advance();
 
-    /// Of each site: where its runs start in a table, with that of holding first.
+    /// Of each term: where its run starts in a table. The run of a site's holding lies just before
+    /// that of its first term.
     std::vector<int> runs;
     /// Of each term of an outer site: how far away the states are that it leads to.
     std::vector<Index> jumps;
@@ -42,20 +43,25 @@ struct SiteTables {
   Index tile = 1, states = 1;
   /// P(x, y) and P(y, x), for each x and the y that a term leads to.
   Vector<double> forward, backward;
-  /// For each term of an inner site, and each place in a tile, the place that it leads to.
+  /// Whether the entry is one of an inner site whose value wraps round past the last.
+  Eigen::Array<bool, Eigen::Dynamic, 1> wraps;
+  /// For each place in a tile, the place that each inner term leads to.
   std::vector<int> inner_moves;
+  /// For each inner term, how far it leads where it does not wrap round, and where it does.
+  std::vector<std::pair<int, int>> inner_jumps;
 
  private:
   struct Watcher {
-    int site;
+    int term;
     int stride;
   };
 
+  void list_inner_moves();
   void tabulate(int site, std::span<const int> scope, const SiteLaw& law);
 
   std::vector<Index> strides_;
   std::vector<int> first_runs_;
-  /// For each outer site, the sites that look at it.
+  /// For each outer site, the terms of the sites that look at it.
   std::vector<std::vector<Watcher>> watchers_;
 };
 

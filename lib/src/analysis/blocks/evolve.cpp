@@ -40,7 +40,7 @@ template <class Real>
 void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, Dense<Real>& block,
                   const Context& context) {
   const auto& c = series.coefficients;
-  if (c.size() == 1) {
+ if (c.size() == 1) {
     block *= static_cast<Real>(c[0]);
     return;
   }
@@ -80,8 +80,8 @@ std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tol
 template <class Real>
 void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block,
                 const Context& context) {
-  Dense<Real> next = like(block);
-  for (std::int64_t step = 0; step < steps; ++step) {
+ Dense<Real> next = like(block);
+ for (std::int64_t step = 0; step < steps; ++step) {
     context.check();
     op.apply(side, {}, block, block, next);
     block.swap(next);

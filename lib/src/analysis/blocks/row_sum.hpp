@@ -48,6 +48,15 @@ class RowSum {
  public:
   static constexpr int packs = Width / lanes;
 
+  RowSum() = default;
+  explicit RowSum(const Real* run) {
+    for (std::ptrdiff_t p = 0; p < packs; ++p) {
+      V values;
+      std::memcpy(&values, run + p * lanes, sizeof(V));
+      sum_[p] = values;
+    }
+  }
+
   void add(Real factor, const Real* run) {
     for (std::ptrdiff_t p = 0; p < packs; ++p) {
       V values;
