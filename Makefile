@@ -3,16 +3,17 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 60
 # The distribution's Python, which is the one that sees its SciPy.
 PYTHON ?= /usr/bin/python3
 
 PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-dev libfmt-dev \
            libtbb-dev libgmp-dev libmpfr-dev libopenblas-serial-dev libcli11-dev doctest-dev \
-           libnauty2-dev
-TEST_PACKAGES = groff-base zsh fish chromium fonts-liberation graphviz pandoc
+           libnauty2-dev libpugixml-dev libgraphviz-dev
+TEST_PACKAGES = nauty groff-base zsh fish chromium fonts-liberation graphviz pandoc
 SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')
 
-.PHONY: all run test lint bench configure clean
+.PHONY: all run test lint bench fuzz configure clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target tmix_cli
@@ -34,8 +35,14 @@ lint: configure
 	find lib apps tests -name '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p $(BUILD)
 
 bench: all
-	@.ci/install python3-scipy
+	@.ci/install python3-scipy nauty
 	$(PYTHON) tests/bench/run.py --tmix $(BUILD)/tmix $(SECTIONS)
+
+fuzz:
+	@.ci/install $(PACKAGES) clang libclang-rt-dev
+	cmake -S tests/fuzz -B $(BUILD)/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++
+	cmake --build $(BUILD)/fuzz -j $(JOBS)
+	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 configure:
 	@.ci/install $(PACKAGES)

@@ -17,6 +17,8 @@ tmix_use_library(PUBLIC libgmp-dev gmpxx gmpxx.h)
 tmix_use_library(PUBLIC libgmp-dev gmp gmp.h)
 tmix_use_package(PRIVATE libtbb-dev TBB::tbb TBB)
 tmix_use_library(PRIVATE libnauty2-dev nauty nauty/traces.h)
+tmix_use_package(PRIVATE libpugixml-dev pugixml::pugixml pugixml)
+tmix_use_library(PRIVATE libgraphviz-dev cgraph graphviz/cgraph.h)
 # The serial build is preferred: tmix shares out the work itself, and idle BLAS threads spin.
 tmix_use_library(PRIVATE libopenblas-serial-dev openblas "" openblas-serial)
 

@@ -14,7 +14,11 @@ const std::vector<ModelEntry>& models() {
 
 const std::vector<Flag>& model_flags() {
   static const std::vector<Flag> flags = {
-      {"graph", "GRAPH", "A generator or an edge list (- is standard input); may be repeated"},
+      {"graph", "GRAPH",
+       "A generator, or a file of one or many graphs (- is standard input); may be repeated"},
+      {"graph-format", "NAME",
+       "How to read a --graph in doubt: detect (default), edges, adjacency or graph6"},
+      {"unweighted", "", "Pass over the edge weights of --graph"},
       {"lambda", "LIST", "The fugacity (1)"},
       {"colors", "LIST", "The number of colours"},
       {"beta", "LIST", "The inverse temperature; may be negative"},
@@ -33,7 +37,7 @@ const std::vector<Flag>& model_flags() {
       {"weights", "VALUES", "The weight of each state, in place of --costs and --beta"},
       {"proposal", "FILE", "The matrix of proposals, for Metropolis-Hastings"},
       {"m", "LIST", "Each neighbour is tried with chance 1/M (the largest degree)"},
-      {"file", "FILE", "A transition matrix: CSV, TSV, triples, Matrix Market or PRISM"},
+      {"file", "FILE", "A transition matrix: CSV, TSV, triples, Matrix Market, .npy, PRISM or DOT"},
       {"normalize", "", "Divide each row of --file or --proposal by its sum, as for counts"},
       {"transpose", "", "Read the columns of --file as its rows"},
       {"layout", "NAME", "How to read a --file of three columns: detect, grid or triples"},
@@ -54,7 +58,8 @@ const ModelEntry& find_model(const std::string& name) {
 }
 
 bool takes(const ModelEntry& model, const std::string& flag) {
-  if (flag == "graph") return model.graph != GraphUse::none;
+  if (flag == "graph" || flag == "graph-format" || flag == "unweighted")
+    return model.graph != GraphUse::none;
   return flag == "dynamics" || flag == "hold" || flag == "lazy" ||
          std::ranges::count(model.parameters, flag, &Parameter::name) > 0 ||
          std::ranges::count(model.flags, flag) > 0;

@@ -104,11 +104,19 @@ void list_graphs(GraphStream& stream, std::vector<GraphChoice>& choices) {
 
 void add_file(Job& job, const std::string& path, GraphFiles files,
               std::vector<GraphChoice>& choices) {
+  const GraphOptions options{
+      job.arguments().choice<GraphFormat>("graph-format", {{"detect", GraphFormat::detect},
+                                                           {"edges", GraphFormat::edges},
+                                                           {"adjacency", GraphFormat::adjacency},
+                                                           {"graph6", GraphFormat::graph6}}),
+      job.arguments().has("unweighted")};
   const auto loaded = files == GraphFiles::listed ? std::optional(job.load(path)) : std::nullopt;
   auto stream = loaded ? std::make_shared<GraphStream>(*loaded)
                        : std::make_shared<GraphStream>(path, job.context());
-  if (!stream->is_graph6()) {
-    const Graph graph = read_graph(loaded ? *loaded : job.noted(stream->whole(job.notify())));
+  if (options.format != GraphFormat::graph6 &&
+      (options.format != GraphFormat::detect || !stream->is_graph6())) {
+    const Graph graph =
+        read_graph(loaded ? *loaded : job.noted(stream->whole(job.notify())), options);
     choices.push_back({path, [graph] { return graph; }});
   } else if (loaded) {
     list_graphs(*stream, choices);

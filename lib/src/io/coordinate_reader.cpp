@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "io/entries.hpp"
-#include "tmix/base/parallel.hpp"
+#include "io/graph_limits.hpp"
 
 namespace tmix {
 namespace {
@@ -85,18 +85,20 @@ std::vector<std::string> read_names(const DelimitedText& text, const Shape& shap
   return std::ssize(names) == shape.states ? names : numbered_names(shape.states);
 }
 
+Index state_in(const DelimitedText& text, const Shape& shape, std::string_view cell) {
+  const std::int64_t number = integer_in(cell).value_or(-1);
+  if (number >= shape.base && number - shape.base < shape.states)
+    return static_cast<Index>(number - shape.base);
+  text.file().fail(cell, fmt::format("'{}' is not a state: they go from {} to {}", cell, shape.base,
+                                     shape.states - 1 + shape.base));
+}
+
 void read_positions(const DelimitedText& text, const Shape& shape, std::vector<Link>& links) {
   const std::size_t width = shape.array ? 1 : shape.pattern ? 2 : 3;
-  const auto state = [&](std::string_view cell) {
-    const std::int64_t number = integer_in(cell).value_or(-1);
-    if (number >= shape.base && number - shape.base < shape.states)
-      return static_cast<Index>(number - shape.base);
-    text.file().fail(cell, fmt::format("'{}' is not a state: they go from {} to {}", cell,
-                                       shape.base, shape.states - 1 + shape.base));
-  };
-  parallel_chunks(shape.entries, 1 << 16, [&](std::int64_t first, std::int64_t last) {
+  const auto state = [&](std::string_view cell) { return state_in(text, shape, cell); };
+  for_rows(shape.entries, [&](std::size_t first, std::size_t last) {
     Cells cells;
-    for (std::int64_t i = first; i < last; ++i) {
+    for (std::size_t i = first; i < last; ++i) {
       text.split(i + 1, cells);
       // PRISM may add the name of an action.
       if (cells.size() != width && (shape.base == 1 || cells.size() != 4)) {
@@ -115,9 +117,26 @@ void read_positions(const DelimitedText& text, const Shape& shape, std::vector<L
   }
 }
 
+/// PRISM can also write a state on each line, as `0 0.5:1 0.5:2`.
+std::vector<Link> read_prism_rows(const DelimitedText& text, const Shape& shape) {
+  std::vector<Link> links;
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    const Cells cells = text.cells(i);
+    for (std::size_t k = 1; k < cells.size(); ++k) {
+      const std::size_t colon = cells[k].find(':');
+      if (colon == 0 || colon == std::string_view::npos)
+        text.file().fail(cells[k], "expected PROBABILITY:STATE");
+      links.push_back({state_in(text, shape, cells[0]),
+                       state_in(text, shape, cells[k].substr(colon + 1)),
+                       cells[k].substr(0, colon)});
+    }
+  }
+  return links;
+}
+
 }  // namespace
 
-std::optional<Entries> read_coordinates(const DelimitedText& text) {
+std::optional<Entries> read_coordinates(const DelimitedText& text, EmptyRows empty_rows) {
   const TextFile& file = text.file();
   const bool market = boost::istarts_with(file.text(), "%%MatrixMarket");
   if (!market && file.extension() == ".mtx")
@@ -126,17 +145,23 @@ std::optional<Entries> read_coordinates(const DelimitedText& text) {
     return std::nullopt;
 
   const Shape shape = market ? market_shape(text) : prism_shape(text);
-  if (shape.entries != std::ssize(text) - 1) {
-    file.fail(text.row(0), fmt::format("{} entries are announced, but {} follow", shape.entries,
-                                       text.size() - 1));
+  const Cells opening = text.cells(text.size() > 1 ? 1 : 0);
+  const bool by_rows =
+      !market && opening.size() > 1 && opening[1].find(':') != std::string_view::npos;
+  std::vector<Link> links =
+      by_rows ? read_prism_rows(text, shape) : std::vector<Link>(text.size() - 1);
+  if (shape.entries != std::ssize(links)) {
+    file.fail(text.row(0),
+              fmt::format("{} entries are announced, but {} follow", shape.entries, links.size()));
   }
   // The states are only claimed, so they are not allocated far beyond what the file holds.
-  if (shape.states > 2 * shape.entries + 1000) {
+  if (empty_rows == EmptyRows::few && shape.states > 2 * shape.entries + 1000) {
     file.fail(text.row(0), fmt::format("{} entries leave most of the {} rows all zero",
                                        shape.entries, shape.states));
   }
-  Entries entries{{read_names(text, shape), std::vector<Link>(shape.entries)}, shape.array};
-  read_positions(text, shape, entries.links);
+  require_vertices(shape.states, shape.entries);
+  Entries entries{{text, read_names(text, shape), std::move(links), !shape.symmetric}, shape.array};
+  if (!by_rows) read_positions(text, shape, entries.links);
   for (std::int64_t i = 0; shape.symmetric && i < shape.entries; ++i) {
     const Link link = entries.links[i];
     if (link.from != link.to) entries.links.push_back({link.to, link.from, link.value});

@@ -45,7 +45,7 @@ std::size_t closing_quote(std::string_view text, std::size_t open) {
 
 }  // namespace
 
-DelimitedText::DelimitedText(TextFile file) : file_(std::move(file)) {
+DelimitedText::DelimitedText(TextFile file) : CellReader(std::move(file)) {
   find_rows();
   if (rows_.empty()) file_.fail("the file has no data");
   find_delimiter();

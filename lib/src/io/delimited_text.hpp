@@ -1,72 +1,31 @@
 #pragma once
 
-#include <initializer_list>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "tmix/base/rational.hpp"
-#include "tmix/io/text_file.hpp"
+#include "io/cell_reader.hpp"
 
 namespace tmix {
 
-/// Parts of a file's text, without their quotes and the blanks around them.
-using Cells = std::vector<std::string_view>;
-
 /// The rows of a CSV, TSV or whitespace file. It finds the delimiter and the decimal mark, and
 /// skips comments and empty rows. Rows are split on demand, from any thread.
-class DelimitedText {
+class DelimitedText : public CellReader {
  public:
   /// Throws InputError if there is no row.
   explicit DelimitedText(TextFile file);
 
-  const TextFile& file() const { return file_; }
   std::size_t size() const { return rows_.size(); }
   std::string_view row(std::size_t i) const { return rows_[i]; }
   void split(std::size_t i, Cells& cells) const;
   Cells cells(std::size_t i) const;
-
-  /// Whether the cell is a decimal, a fraction or a percentage.
-  bool is_number(std::string_view cell) const;
-  /// Throws InputError, naming the line, unless the cell is a number with one reading.
-  Rational exact(std::string_view cell) const;
-  /// As exact(), to a few units of roundoff. A size beyond 10^±300 is clamped, and where exact()
-  /// would throw the result is NaN.
-  double approximate(std::string_view cell) const;
-  /// A unit in the last printed place of a number; 0 for a fraction or a bare integer.
-  double last_place(std::string_view cell) const;
 
  private:
   void find_rows();
   void find_delimiter();
   void find_decimal_mark();
   void find_margin();
-  Rational read_exactly(std::string_view cell) const;
   void split(std::string_view row, char delimiter, Cells& cells) const;
 
-  TextFile file_;
   std::vector<std::string_view> rows_;
-  /// A space stands for any run of blanks.
-  char delimiter_ = ' ';
-  bool decimal_comma_ = false;
   /// The columns on the left that are empty in every row.
   std::size_t margin_ = 0;
 };
-
-/// The value of `12`, `12.0` or `1.2e+01`.
-std::optional<std::int64_t> integer_in(std::string_view cell);
-
-/// The text that a cell stands for: doubled quotes and the guard before a formula are undone.
-std::string name_in(std::string_view cell);
-
-/// Whether the cell is one of the lower-case `words`, ignoring case, spaces and punctuation.
-bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words);
-
-/// Whether the cell heads a row or column of sums.
-bool is_total_label(std::string_view cell);
-
-/// The number of cells that are not empty.
-std::size_t filled(const Cells& cells);
 
 }  // namespace tmix

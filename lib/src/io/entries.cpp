@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "io/graph_formats.hpp"
+
 namespace tmix {
 namespace {
 
@@ -24,10 +26,12 @@ bool sums_as_triples(const DelimitedText& text, const std::vector<Cells>& rows) 
 }
 
 bool has_triples(const DelimitedText& text) {
+  if (text.file().from_array()) return text.size() != 3 && text.cells(0).size() == 3;
   std::vector<Cells> numeric;
   for (std::size_t i = 0; i < text.size() && numeric.size() <= 4; ++i) {
     Cells cells = text.cells(i);
-    if (is_link_header(cells) && std::ranges::any_of(cells, is_value_heading)) {
+    if (is_link_header(cells) &&
+        (cells.size() <= 4 || std::ranges::any_of(cells, is_value_heading))) {
       // Unless these words also label the rows, as the states of a grid.
       const Cells last = text.cells(text.size() - 1);
       return last.empty() || std::ranges::count(cells, last[0]) == 0;
@@ -56,11 +60,22 @@ Entries read_triples(const DelimitedText& text) {
 
 }  // namespace
 
-Entries read_entries(const DelimitedText& text, MatrixLayout layout) {
-  if (auto entries = read_coordinates(text)) return *std::move(entries);
-  const bool triples =
-      layout == MatrixLayout::triples || (layout == MatrixLayout::detect && has_triples(text));
-  return triples ? read_triples(text) : read_grid(text);
+Entries read_entries(const TextFile& file, MatrixLayout layout) {
+  return naming_limits(file, [&] {
+    if (auto links = read_dot(file, DotValue::probability)) {
+      if (links->names.empty()) file.fail("the digraph has no nodes");
+      return Entries{*std::move(links)};
+    }
+    if (file.text().starts_with("<?xml"))
+      file.fail("a matrix is not read from XML; for a graph, use walk --graph");
+    if (file.text().starts_with("[["))
+      file.fail("remove the brackets, and put each row on one line, as numpy.savetxt does");
+    const DelimitedText text(file);
+    if (auto entries = read_coordinates(text, EmptyRows::few)) return *std::move(entries);
+    const bool triples =
+        layout == MatrixLayout::triples || (layout == MatrixLayout::detect && has_triples(text));
+    return triples ? read_triples(text) : read_grid(text);
+  });
 }
 
 std::vector<std::string> numbered_names(std::size_t count) {

@@ -12,14 +12,16 @@ struct Entries : Links {
   bool dense = false;
 };
 
+enum class EmptyRows { few, allowed };
+
 /// Matrix Market or PRISM, if the file is one of them.
-std::optional<Entries> read_coordinates(const DelimitedText& text);
+std::optional<Entries> read_coordinates(const DelimitedText& text, EmptyRows empty_rows);
 
 /// A square grid, with or without titles and labels.
 Entries read_grid(const DelimitedText& text);
 
-/// Whichever of the layouts above, or triples, the file has.
-Entries read_entries(const DelimitedText& text, MatrixLayout layout);
+/// Whichever of the layouts above, triples or DOT, the file has.
+Entries read_entries(const TextFile& file, MatrixLayout layout);
 
 /// `0`, `1`, …, the names of states that have no others.
 std::vector<std::string> numbered_names(std::size_t count);

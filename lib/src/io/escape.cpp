@@ -101,7 +101,14 @@ std::string escape(std::string_view text, Format format) {
 }
 
 std::string escape_dot(std::string_view text) {
-  return '"' + replace(text, "\\\"", {{"&", "&amp;"}}) + '"';
+  // Graphviz keeps names that start with a percent sign for itself.
+  const bool reserved = text.starts_with('%');
+  return (reserved ? "\"&#37;" : "\"") +
+         replace(text.substr(reserved ? 1 : 0), "\\\"", {{"&", "&amp;"}}) + '"';
+}
+
+std::string unescape_dot(std::string_view name) {
+  return replace(name, "", {{"\\\\", "\\"}, {"&amp;", "&"}, {"&#37;", "%"}});
 }
 
 }  // namespace tmix

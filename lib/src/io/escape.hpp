@@ -13,6 +13,9 @@ std::string escape(std::string_view text, Format format);
 /// A quoted DOT string.
 std::string escape_dot(std::string_view text);
 
+/// Undoes escape_dot(), given a name as Graphviz reads it.
+std::string unescape_dot(std::string_view name);
+
 /// Whether a spreadsheet would take `text`, after any leading apostrophes, for a formula.
 bool resembles_formula(std::string_view text);
 

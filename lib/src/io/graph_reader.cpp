@@ -4,73 +4,97 @@
 
 #include <algorithm>
 
-#include "io/links.hpp"
+#include "io/graph6.hpp"
+#include "io/graph_formats.hpp"
+#include "io/graph_layout.hpp"
 #include "tmix/base/error.hpp"
+#include "tmix/base/parallel.hpp"
 
 namespace tmix {
 namespace {
 
-/// Several other formats would pass for an edge list, and give the wrong graph.
-void require_edge_list(const DelimitedText& text) {
-  const TextFile& file = text.file();
-  const Cells first = text.cells(0);
-  const std::string_view opening = first.empty() ? "" : first[0];
-  const bool braced = text.row(text.size() - 1).starts_with('}') || opening.starts_with('<');
-  const bool dimacs = (opening == "p" || opening == "c") &&
-                      text.row(text.size() - 1).starts_with("e ") &&
-                      text.cells(text.size() - 1).size() > 2;
-  if (braced || dimacs || file.text().starts_with("%%MatrixMarket") ||
-      is_one_of(file.extension(),
-                {"g6", "s6", "col", "dimacs", "dot", "gv", "graphml", "gml", "tra"})) {
-    file.fail("graphs are read from edge lists only, with two vertices on each line");
+Graph read_only_graph6(const TextFile& file) {
+  std::string_view only;
+  for (std::string_view rest = file.text(); !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    const std::string_view code = graph6_code(line);
+    if (code.empty()) continue;
+    if (!only.empty()) file.fail(code, "there is a second graph; a GraphStream reads several");
+    only = code;
   }
-  bool binary_square = text.size() >= 3;
-  for (std::size_t i = 0; i < text.size() && binary_square; ++i) {
-    const Cells cells = text.cells(i);
-    binary_square = cells.size() == text.size() && std::ranges::all_of(cells, [](auto cell) {
-                      return integer_in(cell) == 0 || integer_in(cell) == 1;
-                    });
+  try {
+    return parse_graph6(only);
+  } catch (const InputError& error) {
+    file.fail(only, error.what());
   }
-  if (binary_square) file.fail("this is an adjacency matrix; list the edges, one on each line");
 }
 
-/// Some lists open with the numbers of vertices and edges, which nothing tells from an edge.
-void mention_possible_counts(const DelimitedText& text, const Links& list) {
-  const Cells first = text.cells(0);
-  if (first.size() != 2 || text.size() < 4 || integer_in(first[1]) != std::ssize(list.links) - 1)
-    return;
-  const auto vertices = integer_in(first[0]);
-  if (vertices != std::ssize(list.names) && vertices != std::ssize(list.names) - 1 &&
-      vertices != std::ssize(list.names) - 2) {
-    return;
+Links read_any(const TextFile& file, GraphFormat format) {
+  if (format == GraphFormat::detect) {
+    if (auto links = read_graphml(file)) return *std::move(links);
+    if (auto links = read_dot(file, DotValue::weight)) return *std::move(links);
+    if (auto links = read_dimacs(file)) return *std::move(links);
   }
-  text.file().notice(fmt::format(
-      "'{} {}' on the first line is read as an edge; delete it if it counts the vertices and edges",
-      first[0], first[1]));
+  return read_delimited_graph(file, format);
+}
+
+/// None if all are 1.
+std::vector<Rational> read_weights(const Links& list) {
+  const auto is_one = [](const Link& link) { return link.value.empty() || link.value == "1"; };
+  std::vector<Rational> weights(std::ranges::all_of(list.links, is_one) ? 0 : list.links.size());
+  for_rows(weights.size(), [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) {
+      if (is_one(list.links[i])) {
+        weights[i] = 1;
+      } else {
+        weights[i] = list.reader.exact(list.links[i].value);
+      }
+    }
+  });
+  return weights;
+}
+
+void mention_directions(const Graph& graph, const Links& list) {
+  std::vector<unsigned char> ways(graph.edges().size());
+  for (const auto& [from, to, value] : list.links) {
+    const auto around = graph.neighbours(from);
+    const int edge =
+        graph.incident_edges(from)[std::ranges::lower_bound(around, to) - around.begin()];
+    ways[edge] |= (from <= to ? 1 : 0) | (from >= to ? 2 : 0);
+  }
+  const auto one_way = std::ssize(ways) - std::ranges::count(ways, 3);
+  if (one_way == 0) return;
+  list.reader.file().notice(
+      fmt::format("{} edges are given in one direction only, and are read as undirected", one_way));
+}
+
+Graph to_graph(Links list, bool unweighted) {
+  std::vector<Edge> edges;
+  edges.reserve(list.links.size());
+  for (const auto& [from, to, value] : list.links) edges.push_back({from, to});
+  std::vector<Rational> weights = unweighted ? std::vector<Rational>() : read_weights(list);
+  const auto vertices = static_cast<int>(list.names.size());
+  try {
+    Graph graph(vertices, std::move(edges), std::move(weights), std::move(list.names));
+    if (list.directed) mention_directions(graph, list);
+    return graph;
+  } catch (const InputError& error) {
+    list.reader.file().fail(fmt::format(
+        "{}{}", error.what(), vertices == 0 ? "" : "; make them agree, or pass --unweighted"));
+  }
 }
 
 }  // namespace
 
-Graph read_graph(const TextFile& file) {
-  const DelimitedText text(file);
-  require_edge_list(text);
-  Links list = read_links(text);
-  mention_possible_counts(text, list);
-
-  const bool weighted =
-      std::ranges::any_of(list.links, [](auto& link) { return !link.value.empty(); });
-  std::vector<Edge> edges;
-  std::vector<Rational> weights;
-  for (const auto& [from, to, value] : list.links) {
-    edges.push_back({from, to});
-    if (weighted) weights.push_back(value.empty() ? Rational(1) : text.exact(value));
-  }
-  const auto vertices = static_cast<int>(list.names.size());
-  try {
-    return {vertices, std::move(edges), std::move(weights), std::move(list.names)};
-  } catch (const InputError& error) {
-    file.fail(error.what());
-  }
+Graph read_graph(const TextFile& file, const GraphOptions& options) {
+  return naming_limits(file, [&] {
+    const bool graph6 =
+        options.format == GraphFormat::graph6 ||
+        (options.format == GraphFormat::detect && looks_like_graph6(file.name(), file.text()));
+    return graph6 ? read_only_graph6(file)
+                  : to_graph(read_any(file, options.format), options.unweighted);
+  });
 }
 
 }  // namespace tmix

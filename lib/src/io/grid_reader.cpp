@@ -4,134 +4,15 @@
 #include <cmath>
 #include <numeric>
 #include <set>
-#include <span>
+
 #include <unordered_map>
 
 #include "io/entries.hpp"
+#include "io/grid_frame.hpp"
 #include "tmix/base/parallel.hpp"
 
 namespace tmix {
 namespace {
-
-using Labels = std::span<const std::string_view>;
-
-struct RowSize {
-  std::size_t cells = 0;
-  /// Up to the last that is not empty.
-  std::size_t used = 0;
-  std::size_t non_zero = 0;
-};
-
-/// Where the numbers of a grid are, and what labels them.
-struct Frame {
-  std::size_t first_row = 0;
-  std::size_t rows = 0;
-  /// The cells of a row, with its label.
-  std::size_t width = 0;
-  Cells header;
-  Cells first_column;
-  bool row_labels = false;
-  /// By row of the file, for those of the grid.
-  std::vector<RowSize> sizes;
-
-  std::size_t columns() const { return width - (row_labels ? 1 : 0); }
-};
-
-bool is_non_zero(std::string_view cell) { return !cell.empty() && cell != "0" && cell != "0.0"; }
-
-bool increasing_integers(Labels cells) {
-  return std::ranges::all_of(cells, [](auto cell) { return integer_in(cell).has_value(); }) &&
-         std::ranges::adjacent_find(cells, std::greater_equal(), integer_in) == cells.end();
-}
-
-bool same_distinct_labels(Labels a, Labels b) {
-  const std::set<std::string_view> distinct(a.begin(), a.end());
-  return distinct.size() == a.size() && distinct == std::set(b.begin(), b.end());
-}
-
-/// Finds the rows of numbers, between any titles and footnotes, and the row of words above them.
-Frame find_body(const DelimitedText& text) {
-  const auto is_word = [&](std::string_view cell) {
-    return !cell.empty() && !text.is_number(cell);
-  };
-  const auto is_numeric = [&](const Cells& cells) {
-    return !cells.empty() && std::none_of(cells.begin() + 1, cells.end(), is_word) &&
-           std::ranges::any_of(cells, [&](auto cell) { return text.is_number(cell); });
-  };
-  std::size_t end = text.size();
-  while (end > 0 &&
-         std::ranges::none_of(text.cells(end - 1), [&](auto cell) { return text.is_number(cell); }))
-    --end;
-  if (end == 0) text.file().fail("the file has no numbers");
-
-  Frame frame;
-  const std::size_t last_width = text.cells(end - 1).size();
-  for (; frame.first_row + 1 < end; ++frame.first_row) {
-    const Cells cells = text.cells(frame.first_row);
-    // "Table 1" is a title, not a short row.
-    if (is_numeric(cells) && (!is_word(cells[0]) || cells.size() >= last_width)) break;
-    // A row with a slip in it is data, and is refused later for that slip.
-    const auto is_decimal = [&](auto cell) { return text.is_number(cell) && !integer_in(cell); };
-    if (cells.size() == last_width && filled(cells) > 1 && std::ranges::any_of(cells, is_decimal) &&
-        std::ranges::count_if(cells, is_word) <= 2)
-      break;
-    frame.header = filled(cells) > 1 || last_width <= 2 ? cells : Cells();
-  }
-  frame.rows = end - frame.first_row;
-  frame.first_column.resize(frame.rows);
-  frame.sizes.resize(end);
-  parallel_for(std::ssize(frame.first_column), [&](std::int64_t i) {
-    Cells cells = text.cells(frame.first_row + i);
-    RowSize& size = frame.sizes[frame.first_row + i];
-    size.cells = cells.size();
-    size.non_zero = std::ranges::count_if(cells, is_non_zero);
-    frame.first_column[i] = cells.empty() ? "" : cells[0];
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    size.used = cells.size();
-  });
-  while (!frame.header.empty() && frame.header.back().empty()) frame.header.pop_back();
-  frame.row_labels =
-      2 * std::ranges::count_if(frame.first_column, is_word) > std::ssize(frame.first_column);
-  // Empty cells on the right are zeros as far as the grid needs them to be square.
-  frame.width = std::max(std::ranges::max(frame.sizes, {}, &RowSize::used).used,
-                         std::min(last_width, frame.rows + (frame.row_labels ? 1 : 0)));
-  return frame;
-}
-
-/// Labels that are numbers show themselves by a row or a column too many, or by an empty corner.
-void find_numeric_labels(const DelimitedText& text, Frame& frame) {
-  Cells top = text.cells(frame.first_row);
-  while (!top.empty() && top.back().empty()) top.pop_back();
-  const Labels side = frame.first_column;
-  bool top_is_header = false;
-  if (frame.row_labels) {
-    top_is_header = frame.rows == frame.width && frame.rows > 1;
-  } else if (frame.width == frame.rows + 1) {
-    frame.row_labels = increasing_integers(side) ||
-                       (frame.header.size() >= frame.rows &&
-                        same_distinct_labels(Labels(frame.header).last(frame.rows), side));
-  } else if (frame.rows == frame.width + 1) {
-    top_is_header = top.size() == frame.width && increasing_integers(top);
-  } else if (frame.rows == frame.width && frame.rows > 1 && top.size() + 1 >= frame.width) {
-    const Labels labels = Labels(top).last(frame.width - 1);
-    const bool has_corner = top.size() == frame.width;
-    // An empty corner could also be the first 0 of an empty diagonal, but not beside a written 0.
-    const Cells second = text.cells(frame.first_row + 1);
-    const bool corner_is_free =
-        !has_corner ||
-        (top[0].empty() ? labels[0] == "0" || (second.size() > 1 && !second[1].empty()) ||
-                              std::ranges::count(second, "0") > 0
-                        : !text.is_number(top[0]));
-    top_is_header = frame.row_labels =
-        corner_is_free && same_distinct_labels(labels, side.subspan(1)) &&
-        (increasing_integers(labels) || (has_corner && !top[0].empty()));
-  }
-  if (!top_is_header) return;
-  frame.header = top;
-  frame.first_column.erase(frame.first_column.begin());
-  ++frame.first_row;
-  --frame.rows;
-}
 
 /// Leaves out a last row or column of totals, and gives the number of columns that remain.
 std::size_t drop_totals(const DelimitedText& text, Frame& frame) {
@@ -236,8 +117,7 @@ std::vector<Link> read_cells(const DelimitedText& text, const Frame& frame,
 }  // namespace
 
 Entries read_grid(const DelimitedText& text) {
-  Frame frame = find_body(text);
-  find_numeric_labels(text, frame);
+  Frame frame = find_frame(text);
   require_rectangle(text, frame);
   const std::size_t n = drop_totals(text, frame);
   require_square(text, frame, n);
@@ -254,7 +134,7 @@ Entries read_grid(const DelimitedText& text) {
       frame.row_labels && (header.empty() || !increasing_integers(frame.first_column) ||
                            same_distinct_labels(header, frame.first_column));
   const Labels labels = rows_named ? Labels(frame.first_column) : header;
-  Entries entries{{numbered_names(n), {}}, true};
+  Entries entries{{.reader = text, .names = numbered_names(n), .directed = true}, true};
   std::ranges::transform(labels, entries.names.begin(), name_in);
   const std::vector<Index> states = match_columns(text, header, labels, n);
 

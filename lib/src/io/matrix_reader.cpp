@@ -23,7 +23,7 @@ constexpr double moderate = 1e130;
 /// A file's non-zero entries, by row and then by column.
 class Rows {
  public:
-  Rows(const DelimitedText& text, Entries entries) : text_(text), entries_(std::move(entries)) {}
+  explicit Rows(Entries entries) : entries_(std::move(entries)) {}
 
   Index size() const { return static_cast<Index>(entries_.names.size()); }
   const std::vector<std::string>& names() const { return entries_.names; }
@@ -51,8 +51,8 @@ class Rows {
     // The first fault in the file is reported, whichever thread met it.
     for (std::size_t i = 0; i < links.size(); ++i) {
       if (values_[i] >= 0) continue;
-      text_.exact(links[i].value);
-      text_.file().fail(
+      entries_.reader.exact(links[i].value);
+      entries_.reader.file().fail(
           links[i].value,
           fmt::format("row {} has the negative entry {} in column {}; a probability is from 0 to 1",
                       label(links[i].from), links[i].value, label(links[i].to)));
@@ -74,7 +74,7 @@ class Rows {
       count += miss(row) > silent_miss ? 1 : 0;
       if (miss(row) > miss(worst)) worst = row;
     }
-    text_.file().notice(
+    entries_.reader.file().notice(
         fmt::format("{} of the {} {} sum to 1 only up to rounding and were rescaled; the furthest, "
                     "{}, sums to {:.13g}",
                     count, size(), lines, label(worst), sums_[worst]));
@@ -83,13 +83,13 @@ class Rows {
   void require_no_zero_row() const {
     const auto zero = std::ranges::find(sums_, 0.0);
     if (zero == sums_.end()) return;
-    text_.file().fail(
+    entries_.reader.file().fail(
         fmt::format("row {} is all zero; if the state is absorbing, put 1 on its diagonal",
                     label(static_cast<Index>(zero - sums_.begin()))));
   }
 
   [[noreturn]] void fail_sum(Index row) const {
-    text_.file().fail(
+    entries_.reader.file().fail(
         links_of(row)[0].value,
         fmt::format("row {} sums to {:.13g}, not 1; correct it or, if these are counts or weights, "
                     "pass --normalize to divide each row by its sum",
@@ -125,7 +125,7 @@ class Rows {
     if (!std::ranges::is_sorted(own, {}, &Link::to)) std::ranges::stable_sort(own, {}, &Link::to);
     long double sum = 0;
     for (Index i = starts_[row]; i < starts_[row + 1]; ++i) {
-      sum += values_[i] = links[i].value.empty() ? 1 : text_.approximate(links[i].value);
+      sum += values_[i] = links[i].value.empty() ? 1 : entries_.reader.approximate(links[i].value);
     }
     sums_[row] = static_cast<double>(sum);
   }
@@ -136,7 +136,7 @@ class Rows {
     double printed = 0;
     double finest = 0;
     for (const Link& link : links) {
-      const double place = link.value.empty() ? 0 : text_.last_place(link.value);
+      const double place = link.value.empty() ? 0 : entries_.reader.last_place(link.value);
       printed += place / 2;
       if (place > 0 && (finest == 0 || place < finest)) finest = place;
     }
@@ -149,7 +149,8 @@ class Rows {
     std::vector<Rational> shares;
     Rational sum = 0;
     for (const Link& link : links_of(row)) {
-      sum += shares.emplace_back(link.value.empty() ? Rational(1) : text_.exact(link.value));
+      sum +=
+          shares.emplace_back(link.value.empty() ? Rational(1) : entries_.reader.exact(link.value));
     }
     for (Rational& share : shares) share /= sum;
     return shares;
@@ -179,7 +180,6 @@ class Rows {
     return matrix;
   }
 
-  DelimitedText text_;
   Entries entries_;
   std::vector<Index> starts_;
   std::vector<double> values_;
@@ -208,8 +208,7 @@ void orient(const TextFile& file, Rows& rows, bool may_transpose) {
 }  // namespace
 
 std::shared_ptr<const Source> read_matrix(const TextFile& file, const MatrixOptions& options) {
-  const DelimitedText text(file);
-  const auto rows = std::make_shared<Rows>(text, read_entries(text, options.layout));
+  const auto rows = std::make_shared<Rows>(read_entries(file, options.layout));
   rows->arrange(options.transpose);
   if (options.normalize) {
     rows->require_no_zero_row();

@@ -22,8 +22,7 @@ std::vector<Rational> read_numbers(const TextFile& file) {
 }
 
 SquareTable read_square_table(const TextFile& file) {
-  const DelimitedText text(file);
-  Entries entries = read_entries(text, MatrixLayout::detect);
+  Entries entries = read_entries(file, MatrixLayout::detect);
   const std::size_t n = entries.names.size();
   if (n > max_square_table) {
     throw LimitError(
@@ -31,7 +30,7 @@ SquareTable read_square_table(const TextFile& file) {
   }
   NumberRows rows(n, std::vector<Rational>(n));
   for (const auto& [from, to, value] : entries.links)
-    rows[from][to] += value.empty() ? Rational(1) : text.exact(value);
+    rows[from][to] += value.empty() ? Rational(1) : entries.reader.exact(value);
   return {std::move(entries.names), std::move(rows)};
 }
 

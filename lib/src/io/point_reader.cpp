@@ -108,8 +108,7 @@ class PointTable {
     if (count_up(cells, 1, 0) && cells[0].empty()) return false;
     if (filled(cells) > numeric_.size() && !text_.is_number(cells[0])) return false;
     for (std::size_t k = 0; k < std::min(cells.size(), numeric_.size()); ++k) {
-      const bool missing = is_one_of(cells[k], {"na", "nan", "inf", "null", "div0"});
-      if (numeric_[k] && (missing || text_.is_number(cells[k]))) return true;
+      if (numeric_[k] && (is_missing(cells[k]) || text_.is_number(cells[k]))) return true;
     }
     return false;
   }

@@ -19,7 +19,7 @@ struct MatrixOptions {
   MatrixLayout layout = MatrixLayout::detect;
 };
 
-/// Reads a transition matrix from delimited text, Matrix Market or a PRISM `.tra` file.
+/// Reads a transition matrix from delimited text, Matrix Market, NumPy, PRISM or DOT.
 ///
 /// A row within 1e-12 of summing to 1 is accepted. Rows that miss by no more than the rounding of
 /// their digits or of single precision, and at most 0.02, are rescaled. A matrix whose columns sum

@@ -34,7 +34,7 @@ enum class MatrixFormat { csv, matrix_market, dot, prism };
 /// CSV is a labelled grid up to this many states, and from-to-probability triples beyond.
 inline constexpr Index max_grid_states = 4096;
 
-/// read_matrix() reads every format but DOT back as the same chain, with its names.
+/// read_matrix() reads every format back as the same chain, with its names.
 void write_matrix(std::ostream& out, const Transitions& matrix, MatrixFormat format);
 
 }  // namespace tmix

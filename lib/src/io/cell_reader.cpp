@@ -1,4 +1,4 @@
-// What the cells of a DelimitedText mean.
+#include "io/cell_reader.hpp"
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include "io/delimited_text.hpp"
 #include "io/escape.hpp"
@@ -28,6 +29,24 @@ std::optional<double> plain_decimal(std::string_view cell) {
   const bool in_range = value == 0 || (std::abs(value) >= smallest && std::abs(value) <= largest);
   if (error != std::errc{} || end != cell.data() + cell.size() || !in_range) return std::nullopt;
   return value;
+}
+
+/// The value of up to 18 digits with perhaps a point, which needs no long arithmetic.
+std::optional<Rational> short_decimal(std::string_view cell) {
+  unsigned long numerator = 0, denominator = 0;
+  if (cell.size() > 19 || cell.empty() || !is_digit(cell[0])) return std::nullopt;
+  for (const char c : cell) {
+    if (c == '.' && denominator == 0) {
+      denominator = 1;
+      continue;
+    }
+    if (!is_digit(c)) return std::nullopt;
+    numerator = 10 * numerator + (c - '0');
+    denominator *= 10;
+  }
+  const unsigned long common =
+      denominator == 0 ? denominator = 1 : std::gcd(numerator, denominator);
+  return std::optional<Rational>(std::in_place, numerator / common, denominator / common);
 }
 
 /// Whether `mark` could be a thousands separator, as in 12,345.
@@ -66,7 +85,7 @@ void DelimitedText::find_decimal_mark() {
   }
 }
 
-bool DelimitedText::is_number(std::string_view cell) const {
+bool CellReader::is_number(std::string_view cell) const {
   if (plain_decimal(cell)) return true;
   const std::string text = standard_form(cell);
   const auto is_decimal = [](std::string_view part) {
@@ -80,7 +99,7 @@ bool DelimitedText::is_number(std::string_view cell) const {
   return is_decimal(text.substr(0, slash)) && (slash == npos || is_decimal(text.substr(slash + 1)));
 }
 
-Rational DelimitedText::read_exactly(std::string_view cell) const {
+Rational CellReader::read_exactly(std::string_view cell) const {
   if (cell.empty()) throw InputError("a number is missing");
   if (!is_number(cell)) throw InputError(fmt::format("'{:.60}' is not a number", cell));
   if (could_be_grouped(cell, decimal_comma_ ? '.' : ',') && (decimal_comma_ || delimiter_ != ';')) {
@@ -93,7 +112,8 @@ Rational DelimitedText::read_exactly(std::string_view cell) const {
   return cell.ends_with('%') ? Rational(value / 100) : value;
 }
 
-Rational DelimitedText::exact(std::string_view cell) const {
+Rational CellReader::exact(std::string_view cell) const {
+  if (auto value = decimal_comma_ ? std::nullopt : short_decimal(cell)) return *std::move(value);
   try {
     return read_exactly(cell);
   } catch (const InputError& error) {
@@ -101,7 +121,7 @@ Rational DelimitedText::exact(std::string_view cell) const {
   }
 }
 
-double DelimitedText::approximate(std::string_view cell) const {
+double CellReader::approximate(std::string_view cell) const {
   if (!could_be_grouped(cell, decimal_comma_ ? '.' : ',')) {
     if (const auto value = plain_decimal(cell)) return *value;
     if (const auto value = plain_decimal(standard_form(cell))) {
@@ -116,13 +136,13 @@ double DelimitedText::approximate(std::string_view cell) const {
   }
 }
 
-double DelimitedText::last_place(std::string_view cell) const {
+double CellReader::last_place(std::string_view cell) const {
   const std::string text = standard_form(cell);
   const bool percent = cell.ends_with('%');
   if (text.find('/') != npos || (!percent && text.find_first_of(".eE") == npos)) return 0;
   const std::size_t mark = std::min(text.find_first_of("eE"), text.size());
   const std::size_t point = std::min(text.find('.'), mark - 1);
-  const double exponent = mark < text.size() ? std::stod(text.substr(mark + 1)) : 0;
+  const double exponent = mark < text.size() ? std::strtod(&text[mark + 1], nullptr) : 0;
   return std::pow(10.0, exponent - static_cast<double>(mark - point - 1) - (percent ? 2 : 0));
 }
 
@@ -148,6 +168,10 @@ bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> wo
     if (c >= 0x80 || std::isalnum(c) != 0) word += static_cast<char>(std::tolower(c));
   }
   return std::ranges::find(words, word) != words.end();
+}
+
+bool is_missing(std::string_view cell) {
+  return is_one_of(cell, {"na", "nan", "inf", "infinity", "null", "div0"});
 }
 
 bool is_total_label(std::string_view cell) {

@@ -1,0 +1,82 @@
+"""Files of every format, through the command."""
+import json
+import struct
+import unittest
+
+from harness import ROOT, WritingTest
+
+WEATHER = ["6/13", "4/13", "3/13"]
+
+
+def npy(descr: str, shape: str, data: bytes, fortran: bool = False) -> bytes:
+    header = f"{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + data
+
+
+class Formats(WritingTest):
+    def saved(self, name: str, contents: bytes) -> str:
+        (self.folder / name).write_bytes(contents)
+        return str(self.folder / name)
+
+    def test_the_samples_agree(self) -> None:
+        houses = sorted(ROOT.glob("data/graphs/house*"))
+        weathers = sorted(ROOT.glob("data/matrices/weather*"))
+        self.assertEqual((len(houses), len(weathers)), (5, 6))
+        for file in houses:
+            for source in [str(file), "-"]:
+                self.assertEqual(self.column("pi", f"stationary walk --graph {source} --exact", file.read_text()),
+                                 ["1/6", "1/6", "1/4", "1/4", "1/6"], file)
+        for file in weathers:
+            self.assertEqual(self.column("pi", f"stationary matrix --file {file} --exact"), WEATHER, file)
+
+    def test_numpy_arrays(self) -> None:
+        counts = [7, 2, 1, 3, 4, 3, 2, 4, 4]
+        by_columns = [count / 10 for column in range(3) for count in counts[column::3]]
+        for contents in [npy("<f4", "(3, 3)", struct.pack("<9f", *by_columns), fortran=True),
+                         npy(">i8", "(3, 3)", struct.pack(">9q", *counts)),
+                         npy("|u1", "(3, 3)", bytes(counts))]:
+            file = self.saved("p.npy", contents)
+            self.assertEqual(self.column("pi", f"stationary matrix --file {file} --exact --normalize"), WEATHER)
+        edges = self.saved("g.npy", npy("<i2", "(3, 2)", struct.pack("<6h", 0, 1, 1, 2, 2, 3)))
+        self.assertEqual(self.column("states", f"info hardcore --graph {edges}"), [8])
+        for contents, message in [(npy("<f8", "(99999999999, 99999999999)", bytes(8)), "do not match"),
+                                  (npy("<c16", "(1, 1)", bytes(16)), "astype"),
+                                  (npy("<f8", "(1, 1, 1)", bytes(8)), "3 dimensions"),
+                                  (npy("<f8", "(1, 1)", struct.pack("<d", float("nan"))), "'nan'")]:
+            self.refused(2, f"info matrix --file {self.saved('bad.npy', contents)}", message)
+
+    def test_what_is_exported_reads_back(self) -> None:
+        awkward = ["a b", 'say "x"', "back\\slash\\", "R&amp;D", "%1", "=1+1", "é;,", "#", "node", "1.50"]
+        for names in [awkward, ["0", "1"], ["1", "2", "3"], ["from", "to", "p"], ["0,1"],
+                      ["NA", "Inf", "Total"], ["0", "1", "1e3", "01", "1.0"]]:
+            quoted = ['"' + name.replace('"', '""') + '"' for name in names]
+            rows = [f"{a},{b},{1 + i + j * j}\n" for i, a in enumerate(quoted) for j, b in enumerate(quoted)]
+            source = self.saved("source.csv", "".join(["source,target,count\n", *rows]).encode())
+            entries = self.rows(f"export matrix --file {source} --normalize --exact")
+            self.assertEqual([row["to"] for row in entries[:len(names)]], names)
+            for form in ["csv", "mtx", "dot", "prism"]:
+                with self.subTest(json.dumps(names), form=form):
+                    text = self.output(f"export matrix --file {source} --normalize --exact --format {form}")
+                    self.assertEqual(self.rows("export matrix --file - --exact", text),
+                                     [row | {"file": "-"} for row in entries])
+
+    def test_prism_rows_and_dot_weights(self) -> None:
+        for text in ["# Transitions (DTMC)\n2 3\n0 0.5:0 0.5:1\n1 1:0\n",
+                     'strict digraph { b -> b [label=" 50% "]; b -> a [label=go, weight=0.5]; a -> b [weight=1] }']:
+            self.assertEqual(self.column("pi", "stationary matrix --file - --exact", text), ["2/3", "1/3"])
+        self.refused(2, "info matrix --file -", "a -> b has no number", "digraph { a -> b [label=go] }")
+
+    def test_numeric_labels_in_any_order(self) -> None:
+        for text in [",7,20\n20,1,0\n7,0.5,0.5\n", "20,7\n0,1\n0.5,0.5\n", "20,0,1\n7,0.5,0.5\n",
+                     "7 20\n20 1 0\n7 0.5 0.5\n"]:
+            rows = self.rows("stationary matrix --file - --exact", text)
+            self.assertEqual({row["state"]: row["pi"] for row in rows}, {"20": "1/3", "7": "2/3"}, text)
+
+    def test_a_missing_value_is_named(self) -> None:
+        for line, text in [(2, ",a,b\na,NaN,1\nb,1,1\n"), (3, ",a,b\na,1,1\nb,NaN,NaN\n"), (1, "1,NaN\n1,1\n"),
+                           (2, "a,b\nNaN,NaN\n1,1\n")]:
+            self.refused(2, "info spin --graph path:2 --interaction -", f"line {line}: 'NaN' is not a number", text)
+
+
+if __name__ == "__main__":
+    unittest.main()
