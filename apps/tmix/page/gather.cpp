@@ -86,7 +86,7 @@ class Gatherer {
     const Arguments& own = job_.arguments();
     changes.insert(own.given().begin(), own.given().end());
     std::erase_if(changes, [&](const auto& flag) {
-      return flag.second.empty() || flag.first == "format" ||
+      return flag.second.empty() || flag.first == "format" || flag.first == "output" ||
              !applies(flag.first, command, find_model(own.model()));
     });
     section.arguments = {own.model(), changes};
