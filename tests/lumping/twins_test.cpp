@@ -4,9 +4,11 @@
 
 #include <doctest/doctest.h>
 
+#include "exact/lumping/cell_law.hpp"
 #include "exact/lumping/start_bounds.hpp"
 #include "tmix/analysis/curve.hpp"
 #include "tmix/analysis/lumping.hpp"
+#include "tmix/analysis/matrix_source.hpp"
 #include "tmix/analysis/stationary.hpp"
 #include "tmix/analysis/structure.hpp"
 #include "tmix/base/error.hpp"
@@ -177,7 +179,10 @@ TEST_CASE("the bounds that rule starts out hold from every start, and do rule so
       const auto view =
           std::make_shared<CellChain>(levels, levels->grid().counts(starts[j]), Context{});
       const auto truth = distance_curve(Analysis(view), {times, distance, view->start()});
+      const Context context;
+      CellLaw stencil(*levels, levels->grid().counts(starts[j]), context);
       for (std::size_t i = 0; i < times.size(); ++i) {
+        check_same(stencil.distance_at(times[i].get_si(), distance), truth[i].distance);
         const Wide least = truth[i].distance.value - truth[i].distance.error;
         CHECK(least <= upper[i][j]);
         CHECK(least <= of_levels[i].distance.value + bounds.excess(times[i]) + 1e-9);

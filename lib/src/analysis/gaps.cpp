@@ -92,8 +92,9 @@ class GapFinder {
   /// The absolute gap of a reversible chain.
   Estimate with_bottom(const Estimate& gap) const {
     const double rate = to_double(gap);
-    if (best_.abs_gap.error == 0 || 1 + chain_operator(analysis_).facts().spectrum_floor >= rate)
-      return gap;
+    // A tie, as for transpositions, is within the error that the gap has anyway.
+    const double bottom_gap = 1 + chain_operator(analysis_).facts().spectrum_floor;
+    if (best_.abs_gap.error == 0 || bottom_gap >= rate - to_double(gap.error)) return gap;
     const ModeSearch* const bottom = best_search(analysis_, -1, rate);
     if (bottom == nullptr) return Estimate::unknown();
     if (bottom->modes().empty()) return gap;

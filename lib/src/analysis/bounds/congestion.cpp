@@ -19,7 +19,8 @@ class Router {
         columns_(flows.between.innerIndexPtr()),
         load_(Vector<S>::Zero(flows.between.nonZeros())),
         depth_(n_),
-        order_(n_),
+        order_(n_ + 1),
+        moves_(load_.size() + 1),
         paths_(n_),
         carried_(n_) {}
 
@@ -27,34 +28,17 @@ class Router {
 
   /// Brandes's method: count the shortest paths outwards, then pass the load back along them.
   void along_shortest(Index source) {
-    std::ranges::fill(depth_, n_);
-    depth_[source] = 0;
-    order_[0] = source;
-    for (Index i = 0, reached = 1; i < n_; ++i) {
-      const Index x = order_[i], depth = depth_[x];
-      double paths = i == 0 ? 1 : 0;
-      for (Index k = offsets_[x]; k < offsets_[x + 1]; ++k) {
-        const Index y = columns_[k];
-        paths += paths_[y] * static_cast<double>(depth_[y] < depth);
-        if (depth_[y] < n_) continue;
-        depth_[y] = depth + 1;
-        order_[reached++] = y;
-      }
-      paths_[x] = std::min(paths, most_paths);
-      carried_[x] = 1 / paths;
-    }
-    // From here on, `carried_` is the load for each path that arrives.
-    for (Index i = n_ - 1; i >= 0; --i) {
-      const Index x = order_[i], depth = depth_[x];
-      S through = pi_[source] * pi_[x] * depth;
-      for (Index k = offsets_[x]; k < offsets_[x + 1]; ++k) {
-        const Index y = columns_[k];
-        if (!is_double<S> && depth_[y] <= depth) continue;
-        const S share = carried_[y] * (paths_[x] * static_cast<double>(depth_[y] > depth));
-        load_[k] += share;
-        through += share;
-      }
-      carried_[x] *= through;
+    const std::span<const Move> moves = outward_moves(source);
+    std::ranges::fill(paths_, 0);
+    paths_[source] = 1;
+    for (const auto& [from, position] : moves)
+      paths_[columns_[position]] += std::min(paths_[from], most_paths);
+    for (Index x = 0; x < n_; ++x) carried_[x] = pi_[source] * pi_[x] * depth_[x];
+    for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
+      const Index to = columns_[move->position];
+      const S share = carried_[to] * (std::min(paths_[move->from], most_paths) / paths_[to]);
+      load_[move->position] += share;
+      carried_[move->from] += share;
     }
   }
 
@@ -82,6 +66,32 @@ class Router {
   }
 
  private:
+  struct Move {
+    Index from, position;
+  };
+
+  /// Those of the shortest paths, in breadth-first order. No branch depends on a depth, since half
+  /// of them would be mispredicted.
+  std::span<const Move> outward_moves(Index source) {
+    std::ranges::fill(depth_, n_);
+    depth_[source] = 0;
+    order_[0] = source;
+    Move* last = moves_.data();
+    for (Index i = 0, reached = 1; i < n_; ++i) {
+      const Index x = order_[i], next = depth_[x] + 1;
+      Move* const first = last;
+      for (Index k = offsets_[x], end = offsets_[x + 1]; k < end; ++k) {
+        *last = {x, k};
+        last += static_cast<int>(depth_[columns_[k]] >= next);
+      }
+      for (const Move& move : std::span(first, last)) {
+        const Index y = order_[reached] = columns_[move.position];
+        reached += static_cast<int>(std::exchange(depth_[y], next) == n_);
+      }
+    }
+    return {moves_.data(), last};
+  }
+
   /// Keeps the loads in range. Past it the sharing is uneven, which is as valid.
   static constexpr double most_paths = 1e18;
 
@@ -90,6 +100,7 @@ class Router {
   const Index *offsets_, *columns_;
   Vector<S> load_;
   std::vector<Index> depth_, order_;
+  std::vector<Move> moves_;
   std::vector<double> paths_;
   std::vector<S> carried_;
 };
@@ -97,7 +108,7 @@ class Router {
 void require_affordable(const Analysis& analysis, bool own_paths) {
   const double n = analysis.size();
   const double work = n * (own_paths ? 20 * n : static_cast<double>(analysis.matrix().nonZeros()));
-  const double limit = flows_fit_doubles(analysis) ? 4e9 : 1e8;
+  const double limit = flows_fit_doubles(analysis) ? 2e9 : 1e8;
   if (work <= limit) return;
   throw LimitError(
       fmt::format("paths between all pairs of {} states take {:.2g} steps; the limit is {:.0e}",
@@ -114,7 +125,8 @@ Congestion congestion(const Analysis& analysis, const PathScheme& paths) {
     constexpr Index parts = 8;
     const Index n = analysis.size();
     analysis.context().require_memory(
-        parts * static_cast<double>(flows.between.nonZeros()) * scalar_bytes<S>(), "the loads");
+        parts * static_cast<double>(flows.between.nonZeros()) * (8 + scalar_bytes<S>()),
+        "the loads");
     std::vector<Router<S>> routers(parts, Router<S>(flows));
     std::atomic<Index> done = 0;
     parallel_for(parts, [&](Index part) {

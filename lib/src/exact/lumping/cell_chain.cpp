@@ -20,7 +20,7 @@ Counts cell_sizes(const Levels& levels, const Counts& cut) {
 Grid fitting_grid(const Counts& sizes, const Context& context) {
   const double points = Grid::points(sizes);
   const std::string what = fmt::format("the {:.0f} classes of states seen from one start", points);
-  if (points > 1e8) throw LimitError(what + " are more than the limit of 10^8");
+  if (points > CellChain::max_points) throw LimitError(what + " are more than the limit of 10^8");
   context.require_memory(points * 3 * sizeof(Index), what);
   return Grid(sizes);
 }

@@ -9,6 +9,8 @@ namespace tmix {
 /// It and its time reversal lump so, since permuting a cell is a symmetry.
 class CellChain : public AnyScalarSource<CellChain>, public Target {
  public:
+  static constexpr double max_points = 1e8;
+
   /// The first cell of each class has `cut` sites. Cut at the ones of a start, that start is a
   /// state of its own. Not cut, the states are the levels.
   CellChain(std::shared_ptr<const Levels> levels, const Counts& cut, const Context& context);

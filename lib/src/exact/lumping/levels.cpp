@@ -68,6 +68,17 @@ Levels::Levels(SiteRule rule, std::vector<std::vector<int>> classes, const Conte
     }
   });
 
+  std::vector<long double> totals;
+  for (Index level = 0; level < grid_.size(); ++level) {
+    if (!admits(level)) continue;
+    long double& total = totals.emplace_back(log_weight(level));
+    for (int i = 0; i < grid_.axes(); ++i)
+      total += log_choose(grid_.sizes()[i], grid_.count(level, i));
+  }
+  const long double largest = totals.empty() ? 0 : std::ranges::max(totals);
+  for (const long double total : totals) log_total_ += std::exp(total - largest);
+  log_total_ = largest + std::log(log_total_);
+
   const auto round = [](const Wide& x) { return x > 0 ? std::max(to_double(x), stand_in) : 0; };
   const LevelRates<Wide> wide = explore<Wide>();
   LevelRates<double> rounded;

@@ -50,6 +50,8 @@ class Levels {
   /// Whether its words are states with at least `pairs` ones and as many zeros in each class.
   bool has_sector(Index level, const Counts& pairs) const;
   long double log_weight(Index level) const { return log_weights_[level]; }
+  /// ln Z.
+  long double log_total() const { return log_total_; }
   long double log_choose(int n, int k) const {
     return log_factorials_[n] - log_factorials_[k] - log_factorials_[n - k];
   }
@@ -81,6 +83,7 @@ class Levels {
   Grid grid_;
   std::vector<Weight> weights_;
   std::vector<long double> log_weights_, log_factorials_;
+  long double log_total_ = 0;
   std::shared_ptr<const LevelRates<double>> rounded_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "exact/lumping/worst_start.hpp"
+#include "exact/lumping/views.hpp"
 #include "tmix/analysis/spectrum.hpp"
 
 namespace tmix {

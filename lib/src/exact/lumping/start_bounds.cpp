@@ -30,9 +30,8 @@ double l1_bound(const Vector<double>& p, const Vector<double>& pi, double memory
 
 StartBounds::StartBounds(const CellChain& uncut, const Analysis& counts, Distance distance)
     : uncut_(uncut), counts_(counts), distance_(distance) {
-  const Vector<double> logs = uncut.log_weights();
-  const double total = logs.maxCoeff() + std::log((logs.array() - logs.maxCoeff()).exp().sum());
-  least_level_ = logs.minCoeff() - total - 1e-3;
+  const auto total = static_cast<double>(uncut.levels().log_total());
+  least_level_ = uncut.log_weights().minCoeff() - total - 1e-3;
   for (Index state = 0; state < uncut.size(); ++state) {
     const auto each = static_cast<double>(uncut.levels().log_weight(uncut.level(state)));
     least_word_ = std::min(least_word_, each - total - 1e-3);
