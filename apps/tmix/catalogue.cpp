@@ -6,8 +6,9 @@ namespace tmix::cli {
 
 const std::vector<ModelEntry>& models() {
   static const std::vector<ModelEntry> all = {
-      hardcore_model(), coloring_model(),  clustering_model(), ising_model(),  potts_model(),
-      spin_model(),     landscape_model(), shuffle_model(),    matrix_model(), walk_model(),
+      hardcore_model(), coloring_model(), clustering_model(), ising_model(),
+      potts_model(),    spin_model(),     landscape_model(),  shuffle_model(),
+      matrix_model(),   walk_model(),     matching_model(),   margins_model(),
   };
   return all;
 }
@@ -32,6 +33,9 @@ const std::vector<Flag>& model_flags() {
       {"interaction", "FILE",
        "A symmetric table with the factor of each pair of values on an edge"},
       {"activity", "VALUES", "The factor of each value at a vertex (all 1)"},
+      {"perfect", "", "Take only the matchings that leave at most two vertices uncovered"},
+      {"rows", "VALUES", "The sum of each row, typed or in a file"},
+      {"columns", "VALUES", "The sum of each column, typed or in a file"},
       {"cards", "LIST", "The number of cards"},
       {"costs", "VALUES", "The cost of each state, typed or in a file"},
       {"weights", "VALUES", "The weight of each state, in place of --costs and --beta"},

@@ -32,6 +32,10 @@ class AnyChain {
   /// The chain at every beta. Throws InputError if the model has no cost.
   virtual TemperedChain temper(const Context& context) const;
   virtual std::shared_ptr<const Simulator> simulator(const Context& context) const = 0;
+  /// The mean number in a step, given the result of analyze_mixing(). Nothing if it has no sites.
+  virtual std::optional<double> site_updates(const Analysis& /*analysis*/) const {
+    return std::nullopt;
+  }
 };
 
 /// One point of a sweep.
@@ -67,6 +71,10 @@ struct DynamicsEntry {
   /// A flag that changes the step, and the step when it is given.
   std::string flag = {};
   std::string flagged_step = {};
+  /// Whether `compare` takes it by default. A table with any other shows the site updates.
+  bool basic = true;
+  /// A switch that changes the states. With it, only the dynamics that name it serve the model.
+  std::string only_with = {};
 };
 
 enum class GraphUse { none, optional, required };
@@ -85,6 +93,8 @@ struct ModelEntry {
   std::vector<std::string> flags = {};
   /// How many of those, from the first, are named in each row if they are given.
   int inputs = 1;
+  /// How many, from the first, must be given, unless --graph may stand in for them.
+  int required_flags = 1;
   bool uses_edge_weights = false;
   /// The first is the default.
   std::vector<DynamicsEntry> dynamics = {};
@@ -112,5 +122,7 @@ ModelEntry landscape_model();
 ModelEntry shuffle_model();
 ModelEntry matrix_model();
 ModelEntry walk_model();
+ModelEntry matching_model();
+ModelEntry margins_model();
 
 }  // namespace tmix::cli

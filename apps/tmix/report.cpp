@@ -83,12 +83,6 @@ void Report::for_each_analysis(const std::function<void(const Setting&, const An
   });
 }
 
-void Report::for_each_mixing(const std::function<void(const Setting&, const Analysis&)>& rows) {
-  for_each_chain([&](const Setting& setting, const AnyChain& chain) {
-    rows(setting, chain.analyze_mixing(job_.context(), job_.arguments().text("start", "")));
-  });
-}
-
 void Report::add(const std::vector<Cell>& cells) {
   write([this, cells] {
     writer_.add(cells);
@@ -125,9 +119,10 @@ void Report::warn(const std::string& sentence) {
 }
 
 void Report::describe_steps() {
-  for (const auto& [name, usual_step, flag, flagged_step] : sweep_.dynamics()) {
-    const std::string& step = job_.arguments().has(flag) ? flagged_step : usual_step;
-    caption(fmt::format("One step{} {}.", name == sweep_.model().name ? "" : " of " + name, step));
+  for (const DynamicsEntry& entry : sweep_.dynamics()) {
+    const std::string& step = job_.arguments().has(entry.flag) ? entry.flagged_step : entry.step;
+    caption(fmt::format("One step{} {}.",
+                        entry.name == sweep_.model().name ? "" : " of " + entry.name, step));
   }
   if (job_.arguments().has("hold") || job_.arguments().has("lazy")) {
     caption("With probability hold, a step stays put instead.");

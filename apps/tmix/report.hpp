@@ -24,8 +24,6 @@ class Report {
   void for_each_chain(const Rows& rows);
   /// The same, with P built.
   void for_each_analysis(const std::function<void(const Setting&, const Analysis&)>& rows);
-  /// The same with AnyChain::analyze_mixing(), from --start.
-  void for_each_mixing(const std::function<void(const Setting&, const Analysis&)>& rows);
 
   void add(const std::vector<Cell>& cells);
   /// Shows the rows so far. It is done before each chain; call it before other long work.

@@ -81,21 +81,9 @@ void Sweep::add_parameter(const Parameter& parameter) {
 }
 
 void Sweep::add_dynamics(DynamicsUse use) {
-  std::vector<std::string> known;
-  for (const DynamicsEntry& entry : model_.dynamics) known.push_back(entry.name);
-  const Arguments& arguments = job_.arguments();
-  const auto names = arguments.has("dynamics")
-                         ? split(fmt::format("{}", fmt::join(arguments.all("dynamics"), ",")), ',')
-                     : use == DynamicsUse::together ? known
-                                                    : std::vector{known[0]};
-  for (const std::string& name : names) {
-    const auto entry = std::ranges::find(model_.dynamics, name, &DynamicsEntry::name);
-    if (entry == model_.dynamics.end()) {
-      Arguments::about("dynamics",
-                       [&] { fail_choice(name, "a dynamics of " + model_.name, known); });
-    }
-    dynamics_.push_back(*entry);
-  }
+  dynamics_ = chosen_dynamics(model_, job_.arguments(), use);
+  std::vector<std::string> names(dynamics_.size());
+  std::ranges::transform(dynamics_, names.begin(), &DynamicsEntry::name);
   if (use == DynamicsUse::swept) axes_.push_back({"dynamics", names});
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalogue.hpp"
+#include "dynamics_flag.hpp"
 #include "graph_flag.hpp"
 #include "tmix/io/table_writer.hpp"
 
@@ -9,10 +9,6 @@ namespace tmix::cli {
 /// Where the temperature comes from. Under a schedule, --beta and --lambda are refused, each
 /// Setting has beta = 0, and Sweep::chain_at() gives the chain of a stage.
 enum class Temperature { swept, scheduled };
-
-/// Taken `together`, the dynamics are by default all of the model's, and each Setting has the
-/// first.
-enum class DynamicsUse { swept, together };
 
 /// One chain of a sweep, or a graph that could not be made.
 struct Turn {

@@ -2,6 +2,7 @@
 
 #include "catalogue.hpp"
 #include "tmix/exact/influence.hpp"
+#include "tmix/exact/site_updates.hpp"
 #include "tmix/exact/tempered_chain.hpp"
 #include "tmix/exact/twin_lumping.hpp"
 #include "tmix/simulation/chain_simulator.hpp"
@@ -29,6 +30,10 @@ class TypedChain final : public AnyChain {
 
   Influence influence(const Context& context) const override {
     return tmix::influence(chain_, context);
+  }
+
+  std::optional<double> site_updates(const Analysis& analysis) const override {
+    return tmix::site_updates(chain_, analysis);
   }
 
   TemperedChain temper(const Context& context) const override {

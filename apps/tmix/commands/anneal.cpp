@@ -193,7 +193,7 @@ Command anneal_command() {
           "The exact law of simulated annealing after each stage",
           "One row for each stage, which runs the chain for exp(-beta x cost) from where the last "
           "one ended.\n"
-          "For hardcore, lambda = e^beta and the cost is minus the size.",
+          "For hardcore and matching, lambda = e^beta and the cost is minus the size.",
           flags,
           {"tmix anneal landscape --costs 3,1,10,0,3 --start 1 --schedule 0:20,0.5:1000,2:1e12",
            "tmix anneal hardcore --graph petersen --schedule linear:0,5 --steps 1000 --stages 10",

@@ -97,7 +97,7 @@ Command compare_command() {
   return {
       "compare",
       "Whether two dynamics are the same chain, and which moves more",
-      "One row for each pair of --dynamics, by default all that the model has. Of two reversible\n"
+      "One row for each pair of --dynamics, by default the model's basic ones. Of two reversible\n"
       "chains with one pi, the one that dominates in Peskun's order estimates every mean better.",
       {},
       {"tmix compare coloring --graph path:3 --colors 3 --dynamics glauber,metropolis",

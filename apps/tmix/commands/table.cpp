@@ -13,7 +13,9 @@ namespace {
 /// The room for t_mix in a table whose later rows are not known yet.
 constexpr int time_width = 12;
 
-std::vector<Column> columns(const std::vector<Rational>& tolerances, bool fixed_start) {
+std::vector<Column> columns(const std::vector<Rational>& tolerances, bool fixed_start,
+                            bool with_updates) {
+  const Shown updates = with_updates ? Shown::always : Shown::in_data;
   std::size_t eps_width = 0;
   for (const Rational& eps : tolerances) eps_width = std::max(eps_width, to_string(eps).size());
   return {{.key = "states", .width = 8},
@@ -24,13 +26,24 @@ std::vector<Column> columns(const std::vector<Rational>& tolerances, bool fixed_
           {.key = "eps", .width = static_cast<int>(eps_width)},
           {"t_mix", Shown::in_data},
           {.key = "t_mix", .shown = Shown::in_display, .width = time_width},
+
           {"t_mix_low", Shown::in_data},
           {"t_mix_high", Shown::in_data},
           {"worst_start", fixed_start ? Shown::in_data : Shown::always, true},
           {"distance", Shown::in_data},
           {"method", Shown::in_data},
           {"failure_probability", Shown::in_data},
-          {"reason", Shown::in_data}};
+          {"reason", Shown::in_data},
+          {"site_updates", updates},
+          {"t_mix_updates", updates}};
+}
+
+/// `steps` times the site updates of one.
+Cell updates_cell(const std::optional<double>& per_step, const std::optional<Integer>& steps) {
+  if (!per_step || !steps) return {};
+  if (const Rational total = Rational(*per_step) * *steps; total.get_den() == 1)
+    return total.get_num();
+  return Estimate::relative(*per_step * Wide(*steps), 1e-11);
 }
 
 /// t_mix as a reader sees it. What does not fit in the column goes under the table.
@@ -53,15 +66,24 @@ void run(Job& job) {
   const Arguments& arguments = job.arguments();
   const std::vector<Rational> tolerances = chosen_tolerances(arguments);
   const DistanceChoice distance = chosen_distance(arguments);
-  Report report(job, columns(tolerances, arguments.has("start")));
+  const bool with_updates = !std::ranges::all_of(
+      chosen_dynamics(find_model(arguments.model()), arguments, DynamicsUse::swept),
+      &DynamicsEntry::basic);
+  Report report(job, columns(tolerances, arguments.has("start"), with_updates));
   report.describe_steps();
   report.caption(
       fmt::format("t_mix is the least number of steps after which the {} to pi is at most eps, "
                   "from {}. t_rel is 1/abs_gap.",
                   distance.description, describe_start(arguments)));
+  if (with_updates)
+    report.caption(
+        "site_updates is the mean number of sites that a step updates, and t_mix_updates is t_mix "
+        "times that.");
   const bool alone = report.sweep().size() * tolerances.size() == 1;
 
-  report.for_each_mixing([&](const Setting& /*setting*/, const Analysis& analysis) {
+  report.for_each_chain([&](const Setting& /*setting*/, const AnyChain& chain) {
+    const Analysis analysis = chain.analyze_mixing(job.context(), arguments.text("start", ""));
+    const std::optional<double> updates = chain.site_updates(analysis);
     MixingOptions options{.distance = distance.distance,
                           .start = chosen_start(arguments, analysis),
                           .all_starts = arguments.has("all-starts") || job.exact()};
@@ -75,12 +97,15 @@ void run(Job& job) {
       options.eps = eps;
       const MixingTime time = mixing_time(analysis, options);
       if (time.interrupted) job.console().notice("t_mix is only bracketed: " + time.reason);
+      const Cell per_step = updates_cell(updates, 1);
+      const Cell in_all =
+          updates_cell(updates, time.status == MixingStatus::ok ? time.t : std::nullopt);
       report.add({analysis.source().state_count(), name_of(time.status), spectral.gap,
                   spectral.abs_gap, spectral.relaxation_time(), eps, time_cell(time),
                   shown_time(report, time, to_string(eps), alone), time.low, time.high,
                   state_cell(analysis, time.worst_start), arguments.text("distance", "tv"),
                   time.method, time.failure_probability,
-                  time.reason.empty() ? Cell() : Cell(time.reason)});
+                  time.reason.empty() ? Cell() : Cell(time.reason), per_step, in_all});
     }
   });
 }

@@ -73,7 +73,8 @@ std::string model_usage(const ModelEntry& model) {
   };
   if (model.graph != GraphUse::none) add("graph", model.graph == GraphUse::required);
   for (const std::string& flag : model.flags)
-    add(flag, flag == model.flags[0] && model.graph != GraphUse::optional);
+    add(flag,
+        &flag - model.flags.data() < model.required_flags && model.graph != GraphUse::optional);
   for (const Parameter& parameter : model.parameters)
     add(parameter.name, parameter.fallback == nullptr && !parameter.optional);
   return text;

@@ -1,13 +1,13 @@
 #include "tmix/models/ising.hpp"
 
-#include "single_site.hpp"
+#include "models/ferromagnet.hpp"
 
 namespace tmix::cli {
 
 ModelEntry ising_model() {
   const auto build = [](const Setting& setting) {
     const Ising::Parameters parameters{.beta = setting["beta"], .field = setting["field"]};
-    return single_site_chain(Ising(setting.required_graph(), parameters), setting);
+    return ferromagnet_chain(Ising(setting.required_graph(), parameters), setting);
   };
   return {.name = "ising",
           .summary = "Spins -1 and +1, written 0 and 1; edge weights are the couplings",
@@ -15,7 +15,7 @@ ModelEntry ising_model() {
           .shape = StateShape::vertex_values,
           .parameters = {{.name = "beta"}, {.name = "field", .fallback = "0"}},
           .uses_edge_weights = true,
-          .dynamics = single_site_dynamics<Ising>("vertex", "spin"),
+          .dynamics = ferromagnet_dynamics<Ising>("spin"),
           .prepare = [=](Job& /*job*/) { return build; }};
 }
 

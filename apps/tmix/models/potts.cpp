@@ -1,6 +1,6 @@
 #include "tmix/models/potts.hpp"
 
-#include "single_site.hpp"
+#include "models/ferromagnet.hpp"
 
 namespace tmix::cli {
 
@@ -8,14 +8,14 @@ ModelEntry potts_model() {
   const auto build = [](const Setting& setting) {
     const Potts::Parameters parameters{.colors = to_int(setting["colors"]),
                                        .beta = setting["beta"]};
-    return single_site_chain(Potts(setting.required_graph(), parameters), setting);
+    return ferromagnet_chain(Potts(setting.required_graph(), parameters), setting);
   };
   return {.name = "potts",
           .summary = "All colourings, weighted by exp(beta x monochromatic edges)",
           .graph = GraphUse::required,
           .shape = StateShape::vertex_values,
           .parameters = {{.name = "colors", .count = true}, {.name = "beta"}},
-          .dynamics = single_site_dynamics<Potts>("vertex", "colour"),
+          .dynamics = ferromagnet_dynamics<Potts>("colour"),
           .prepare = [=](Job& /*job*/) { return build; }};
 }
 

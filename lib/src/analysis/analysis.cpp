@@ -31,6 +31,8 @@ void install_unstored(Analysis::Cache& cache, UnstoredChain chain) {
   cache.entry_error += facts.pi_error + facts.step_error;
   cache.classes = std::move(chain.classes);
   cache.transitions = chain.transitions;
+  cache.unstored = true;
+  cache.balance_known = chain.balance_known;
   cache.op = std::move(chain.op);
 }
 

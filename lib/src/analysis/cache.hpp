@@ -17,6 +17,8 @@ struct Analysis::Cache {
   /// Empty until it is asked for, if the source has an unstored form.
   Sparse<double> matrix;
   std::optional<std::int64_t> transitions;
+  /// The source has such a form, and whether that settles detailed balance.
+  bool unstored = false, balance_known = true;
   Classes classes;
   /// Relative, on each entry that is not a stand-in.
   double entry_error = 4 * unit;

@@ -13,6 +13,20 @@ void judge_balance(const Equilibrium<S>& law, Structure& result) {
   result.imbalance = law.imbalance;
 }
 
+/// Whether an unstored P must be built for a verdict on balance, or cheaply can be for a witness.
+bool needs_entries(const Analysis& analysis) {
+  const Analysis::Cache& cache = analysis.cache();
+  return cache.unstored && !cache.law->reversible &&
+         (!cache.balance_known || analysis.transitions() < 2'000'000);
+}
+
+void judge_by_entries(const Analysis& analysis, Structure& result) {
+  const Equilibrium<double>& known = equilibrium(analysis);
+  const auto law =
+      equilibrium_from_weights(analysis.matrix(), analysis.classes(), known.pi, known.error);
+  law ? judge_balance(*law, result) : judge_balance(wide_equilibrium(analysis), result);
+}
+
 /// Z and the mean cost, from weights relative to `scale` that have the given relative error.
 template <class S>
 void add_up(Index states, const auto& weight, const auto& cost, const auto& scale,
@@ -100,6 +114,8 @@ Structure structure(const Analysis& analysis, const StructureOptions& options) {
   if (analysis.cache().law || reverse_entries(analysis.matrix(), result.imbalance)) {
     if (options.exact) {
       judge_balance(precise_equilibrium(analysis, precise_matrix<Rational>(analysis)), result);
+    } else if (needs_entries(analysis)) {
+      judge_by_entries(analysis, result);
     } else {
       judge_balance(equilibrium(analysis), result);
     }

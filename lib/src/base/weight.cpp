@@ -87,6 +87,14 @@ Wide Weight::log() const {
   return (factor == 1 ? Wide(0) : tmix::log(Wide(factor))) - Wide(energy);
 }
 
+void round_in_proportion(std::span<const Weight> weights, std::span<double> rounded) {
+  const Weight& heaviest = *std::ranges::max_element(
+      weights, [](auto& a, auto& b) { return !b.is_zero() && !(a / b).at_least_one(); });
+  std::ranges::transform(weights, rounded.begin(), [&](const Weight& weight) {
+    return weight.is_zero() ? 0 : (weight / heaviest).to<double>();
+  });
+}
+
 double boltzmann(double energy) {
   return std::clamp(std::exp(-energy), smallest_double, largest_double);
 }

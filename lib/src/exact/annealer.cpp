@@ -3,6 +3,7 @@
 #include "exact/careful_sum.hpp"
 #include "exact/formulas.hpp"
 #include "exact/stage_powers.hpp"
+#include "exact/step_matrix.hpp"
 
 namespace tmix {
 
@@ -18,8 +19,10 @@ Annealer<S>::Annealer(const TemperedChain& chain, std::optional<Index> start)
   }
   laws_.col(1) = laws_.col(0);
   collect_visits();
-  for (Index state = 0; state < chain.size(); ++state) {
-    longest_row_ = std::max<Index>(longest_row_, std::ssize(chain.predecessors(state)));
+  for (int factor = 0; factor < chain.factors(); ++factor) {
+    for (Index state = 0; state < chain.size(); ++state) {
+      longest_row_ = std::max<Index>(longest_row_, std::ssize(chain.predecessors(state, factor)));
+    }
   }
 }
 
@@ -70,9 +73,9 @@ void Annealer<S>::step(const Values& values, long steps) {
     }
     sliced.store(laws_);
   } else {
-    for (const Sparse<S> matrix = chain_.transposed(values); steps > 0; --steps) {
+    for (const StepMatrix<S> matrix(chain_, values); steps > 0; --steps) {
       chain_.context().report("annealing in wide floats");
-      laws_ = sparse_product(matrix, laws_);
+      laws_ = matrix.on_laws(laws_);
       collect_visits();
     }
   }
@@ -85,7 +88,7 @@ void Annealer<S>::square(const Values& values, const Integer& steps) {
     apply_power(matrix, steps, law, chain_.context());
     laws_.col(column) = law;
   };
-  Dense<S> matrix(chain_.transposed(values));
+  Dense<S> matrix = StepMatrix<S>(chain_, values).dense();
   advance(matrix, 0);
   if (all_visited_) return;
   for (const Index optimum : chain_.levels().optima()) {
@@ -100,17 +103,25 @@ template <class S>
 void Annealer<S>::add_error(const Values& values, const Integer& steps, bool squared) {
   const Wide t(steps), n(chain_.size());
   const auto visits = static_cast<double>(chain_.levels().optima().size()) + 1;
+  const int factors = chain_.factors();
+  const bool held = sgn(chain_.outer_hold()) > 0;
+  // Of the product of the factors, whether it is formed or only applied.
+  const Wide combining =
+      (held ? 4 : 0) * roundoff<S>() + (factors > 1 ? factors * longest_row_ : 0) * roundoff<S>();
+  const Wide relative = factors * values.relative + combining;
+  const Wide per_row = factors * values.per_row + combining;
   const Wide sums = (squared ? 4 * n : Wide(longest_row_ + visits)) * roundoff<S>();
   // Rescaling the matrix adds the error of a row's sum to each of its entries.
-  const Wide rescaling = squared ? values.per_row : Wide(0);
-  relative_ += t * (values.relative + rescaling + sums);
-  const Wide in_all = t * (values.per_row + rescaling + sums);
-  total_ += squared ? std::min(in_all, error_at_any_time<S>(chain_.size(), values.relative,
-                                                            bit_length(steps)))
-                    : in_all;
+  const Wide rescaling = squared ? per_row : Wide(0);
+  relative_ += t * (relative + rescaling + sums);
+  const Wide in_all = t * (per_row + rescaling + sums);
+  total_ += squared
+                ? std::min(in_all, error_at_any_time<S>(chain_.size(), relative, bit_length(steps)))
+                : in_all;
 
   const Wide least(least_probability<S>());
-  log_least_ += t * log(values.smallest);
+  log_least_ +=
+      t * (factors * log(values.smallest) + log(Weight{chain_.outer_hold()}.complement<Wide>()));
   if (log_least_ < log(least) + 20) underflow_ += 4 * t * n * (n + chain_.transitions()) * least;
 }
 

@@ -18,7 +18,8 @@ namespace {
 /// Sorts a row's branches and adds up those that reach the same state.
 template <class S>
 void merge(std::vector<Entry<S>>& row) {
-  std::ranges::sort(row, {}, &Entry<S>::column);
+  if (!std::ranges::is_sorted(row, {}, &Entry<S>::column))
+    std::ranges::sort(row, {}, &Entry<S>::column);
   std::size_t last = 0;
   for (std::size_t i = 1; i < row.size(); ++i) {
     if (row[i].column == row[last].column) {
@@ -31,18 +32,6 @@ void merge(std::vector<Entry<S>>& row) {
   if constexpr (std::is_same_v<S, double>) {
     for (auto& entry : row) entry.value = std::max(entry.value, stand_in);
   }
-}
-
-template <class S>
-void require_room(Index states, double entries, const Context& context) {
-  const auto what = fmt::format("{} states with about {:.3g} transitions", states, entries);
-  if (entries > std::numeric_limits<Index>::max()) {
-    throw LimitError(what + " are more than the limit of 2^31 transitions");
-  }
-  // The entries are held twice while they are gathered, and later for the transpose.
-  context.require_memory(2 * entries * (sizeof(Index) + scalar_bytes<S>()) +
-                             states * StateSpace::working_bytes_per_state,
-                         what);
 }
 
 template <class S>
@@ -64,10 +53,34 @@ double estimate_entries(Index states, const RowFunction<S>& explore) {
 }  // namespace
 
 template <class S>
-Sparse<S> assemble(Index states, const std::function<RowFunction<S>()>& make_rows,
-                   const Context& context) {
+void require_room_for_matrix(Index states, double entries, const Context& context) {
+  const auto what = fmt::format("{} states with about {:.3g} transitions", states, entries);
+  if (entries > std::numeric_limits<Index>::max()) {
+    throw LimitError(what + " are more than the limit of 2^31 transitions");
+  }
+  // The entries are held twice while they are gathered, and later for the transpose.
+  context.require_memory(2 * entries * (sizeof(Index) + scalar_bytes<S>()) +
+                             states * StateSpace::working_bytes_per_state,
+                         what);
+}
+
+template <class S>
+RowMaker<S> holding(RowMaker<S> make_rows, const Rational& hold) {
+  if (sgn(hold) == 0) return make_rows;
+  const Weight chance{hold};
+  return [make_rows, stay = chance.to<S>(), move = chance.complement<S>()]() -> RowFunction<S> {
+    return [explore = make_rows(), stay, move](Index state, std::vector<Entry<S>>& row) {
+      explore(state, row);
+      for (Entry<S>& entry : row) entry.value *= move;
+      row.push_back({state, stay});
+    };
+  };
+}
+
+template <class S>
+Sparse<S> assemble(Index states, const RowMaker<S>& make_rows, const Context& context) {
   const double expected = estimate_entries(states, make_rows());
-  require_room<S>(states, expected, context);
+  require_room_for_matrix<S>(states, expected, context);
 
   constexpr Index grain = std::is_same_v<S, double> ? 2048 : 64;
   struct Piece {
@@ -95,7 +108,8 @@ Sparse<S> assemble(Index states, const std::function<RowFunction<S>()>& make_row
         values.push_back(std::move(value));
       }
     }
-    require_room<S>(states, static_cast<double>(entries += std::ssize(columns)), context);
+    require_room_for_matrix<S>(states, static_cast<double>(entries += std::ssize(columns)),
+                               context);
     context.report("building P", static_cast<double>(rows_done += last - first) / states);
   });
 
@@ -111,11 +125,11 @@ Sparse<S> assemble(Index states, const std::function<RowFunction<S>()>& make_row
   return matrix;
 }
 
-template Sparse<double> assemble(Index, const std::function<RowFunction<double>()>&,
-                                 const Context&);
-template Sparse<Wide> assemble(Index, const std::function<RowFunction<Wide>()>&, const Context&);
-template Sparse<Rational> assemble(Index, const std::function<RowFunction<Rational>()>&,
-                                   const Context&);
+#define TMIX_INSTANTIATE(S)                                                \
+  template void require_room_for_matrix<S>(Index, double, const Context&); \
+  template RowMaker<S> holding<S>(RowMaker<S>, const Rational&);           \
+  template Sparse<S> assemble<S>(Index, const RowMaker<S>&, const Context&);
+TMIX_FOR_EACH_SCALAR(TMIX_INSTANTIATE)
 
 void fail_step_outside(const std::string& from, const std::string& to) {
   throw InputError(fmt::format("the dynamics moves from {} to {}, which is not a state", from, to));

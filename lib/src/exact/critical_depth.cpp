@@ -15,8 +15,11 @@ CriticalDepth critical_depth(const TemperedChain& chain) {
   while (!shore.empty()) {
     const auto [level, state] = shore.top();
     shore.pop();
-    for (const Index from : chain.predecessors(state)) {
-      if (pass[from] == dry) shore.emplace(pass[from] = std::max(level, levels.of(from)), from);
+    // A sweep can make any one move of a factor, and stay put in the others.
+    for (int factor = 0; factor < chain.factors(); ++factor) {
+      for (const Index from : chain.predecessors(state, factor)) {
+        if (pass[from] == dry) shore.emplace(pass[from] = std::max(level, levels.of(from)), from);
+      }
     }
   }
 

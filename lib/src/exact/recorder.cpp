@@ -35,9 +35,14 @@ Rise LevelConfiguration::ratio(int site, int value) {
   if (value == word_[site]) return {here, here};
   const int current = std::exchange(word_[site], value);
   changed_.push_back(site);
-  const Index there = space_.find_near(origin_, word_, changed_, scratch_);
+  const Rise rise = rise_from(here);
   changed_.pop_back();
   word_[site] = current;
+  return rise;
+}
+
+Rise LevelConfiguration::rise_from(int here) {
+  const Index there = space_.find_near(origin_, word_, changed_, scratch_);
   return {here, there == StateSpace::absent ? Rise::not_a_state : levels_.of(there)};
 }
 
@@ -47,6 +52,20 @@ std::span<const Rise> LevelConfiguration::conditional(int site) {
   }
   conditional_site_ = changed_.empty() ? site : -1;
   return conditional_;
+}
+
+std::span<const Rise> LevelConfiguration::pair_conditional(int u, int v) {
+  const int here = levels_.of(state()), at_u = word_[u], at_v = word_[v];
+  pair_conditional_.clear();
+  changed_.insert(changed_.end(), {u, v});
+  for (word_[u] = 0; word_[u] < values(); ++word_[u]) {
+    for (word_[v] = 0; word_[v] < values(); ++word_[v])
+      pair_conditional_.push_back(rise_from(here));
+  }
+  changed_.resize(changed_.size() - 2);
+  word_[u] = at_u;
+  word_[v] = at_v;
+  return pair_conditional_;
 }
 
 bool Recorder::next() {

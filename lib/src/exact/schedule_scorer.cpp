@@ -20,13 +20,13 @@ const ScheduleScorer::Passage& ScheduleScorer::passage(const Stage& stage) {
     passages_.clear();
     bytes_ = 0;
   }
-  Passage& made = passages_[key];
-  made.step = chain_.transposed(chain_.evaluate<double>(stage.beta));
+  Passage& made = passages_.emplace(key, Passage{{chain_, chain_.evaluate<double>(stage.beta)}, {}})
+                      .first->second;
   const StageCost cost = stage_cost<double>(chain_, stage.steps);
   effort_ += cost.filling;
   if (cost.squares()) {
     made.power.setIdentity(chain_.size(), chain_.size());
-    apply_power(Dense<double>(made.step), stage.steps, made.power, chain_.context());
+    apply_power(made.step.dense(), stage.steps, made.power, chain_.context());
     effort_ += 2 * cost.squaring;
   }
   bytes_ += 500 + 12.0 * chain_.transitions() + 8.0 * static_cast<double>(made.power.size());
@@ -35,22 +35,19 @@ const ScheduleScorer::Passage& ScheduleScorer::passage(const Stage& stage) {
 
 Vector<double> ScheduleScorer::through(const Stage& stage, Vector<double> vector, bool forwards) {
   const auto& [step, power] = passage(stage);
-  Vector<double> next(vector.size());
-  const auto apply = [&](const auto& transposed, double seconds) {
+  const auto take = [&](const Vector<double>& next, double seconds) {
     chain_.context().report("searching for a schedule");
     effort_ += 1e-6 + seconds;
-    if (forwards) {
-      next.noalias() = transposed * vector;
-    } else {
-      next.noalias() = transposed.transpose() * vector;
-    }
     // Subnormal numbers are slow, and cannot change which schedule is best.
     vector = (next.array() < 1e-150).select(0, next);
   };
   if (power.size() > 0) {
-    apply(power, 3e-10 * static_cast<double>(power.size()));
+    take(forwards ? Vector<double>(power * vector) : Vector<double>(power.transpose() * vector),
+         3e-10 * static_cast<double>(power.size()));
   } else {
-    for (long t = stage.steps.get_si(); t > 0; --t) apply(step, 1e-9 * chain_.transitions());
+    for (long t = stage.steps.get_si(); t > 0; --t) {
+      take(step.on_vector(vector, forwards), 1e-9 * chain_.transitions());
+    }
   }
   return vector;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "exact/step_matrix.hpp"
 #include "tmix/chain/schedule.hpp"
 #include "tmix/exact/tempered_chain.hpp"
 
@@ -25,7 +26,7 @@ class ScheduleScorer {
  private:
   /// A stage's transposed matrix: its power if that is dense, and otherwise one step.
   struct Passage {
-    Sparse<double> step;
+    StepMatrix<double> step;
     Dense<double> power;
   };
 

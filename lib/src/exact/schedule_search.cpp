@@ -18,8 +18,9 @@ class Ladder {
   Ladder(const TemperedChain& chain, const Integer& steps) {
     const CostLevels& levels = chain.levels();
     double least = HUGE_VAL, most = 0;
-    for (Index to = 0; to < chain.size(); ++to) {
-      for (const Index from : chain.predecessors(to)) {
+    for (Index row = 0; row < chain.factors() * chain.size(); ++row) {
+      const Index to = row % chain.size();
+      for (const Index from : chain.predecessors(to, row / chain.size())) {
         const double rise = std::abs(levels.rise(levels.of(from), levels.of(to)));
         if (rise > 0) least = std::min(least, rise);
         most = std::max(most, rise);

@@ -50,37 +50,46 @@ void step_slices(const Pass& pass, bool both, Index first, Index last) {
 
 }  // namespace
 
-SlicedSteps::SlicedSteps(const TemperedChain& chain) : size_(chain.size()) {
+SlicedSteps::SlicedSteps(const TemperedChain& chain)
+    : size_(chain.size()),
+      slices_((size_ + lanes - 1) / lanes),
+      factors_(chain.factors()),
+      stay_(to_double(chain.outer_hold())),
+      move_(to_double(Rational(1 - chain.outer_hold()))) {
   formulas_.reserve(chain.transitions() * 5 / 4);
-  constexpr Index used_up = std::numeric_limits<Index>::max();
-  for (Index top = 0; top < size_; top += lanes) {
-    // Merges the rows, each shifted by its lane.
-    std::array<std::span<const Index>, lanes> columns;
-    std::array<const int*, lanes> formulas{};
-    for (int lane = 0; lane < std::min(lanes, size_ - top); ++lane) {
-      columns[lane] = chain.predecessors(top + lane);
-      formulas[lane] = chain.formulas_into(top + lane).data();
-    }
-    const auto head = [&](int lane) {
-      return columns[lane].empty() ? used_up : columns[lane][0] - lane;
-    };
-    while (true) {
-      Index source = used_up;
-      for (int lane = 0; lane < lanes; ++lane) source = std::min(source, head(lane));
-      if (source == used_up) break;
-      sources_.push_back(lanes + source);
-      for (int lane = 0; lane < lanes; ++lane) {
-        const bool present = head(lane) == source;
-        formulas_.push_back(present ? *formulas[lane]++ : TemperedChain::zero_formula);
-        if (present) columns[lane] = columns[lane].subspan(1);
-      }
-    }
-    offsets_.push_back(static_cast<Index>(sources_.size()));
+  for (int factor = 0; factor < factors_; ++factor) {
+    for (Index top = 0; top < size_; top += lanes) add_slice(chain, factor, top);
   }
   chain.context().require_memory(12.0 * static_cast<double>(formulas_.size()),
                                  fmt::format("a stage on {} states", size_));
   entries_.resize(std::ssize(formulas_));
-  next_ = laws_.setZero(2, lanes * (std::ssize(offsets_) + 1));
+  next_ = laws_.setZero(2, lanes * (slices_ + 2L));
+}
+
+void SlicedSteps::add_slice(const TemperedChain& chain, int factor, Index top) {
+  constexpr Index used_up = std::numeric_limits<Index>::max();
+  // Merges the rows, each shifted by its lane.
+  std::array<std::span<const Index>, lanes> columns;
+  std::array<const int*, lanes> formulas{};
+  for (int lane = 0; lane < std::min(lanes, size_ - top); ++lane) {
+    columns[lane] = chain.predecessors(top + lane, factor);
+    formulas[lane] = chain.formulas_into(top + lane, factor).data();
+  }
+  const auto head = [&](int lane) {
+    return columns[lane].empty() ? used_up : columns[lane][0] - lane;
+  };
+  while (true) {
+    Index source = used_up;
+    for (int lane = 0; lane < lanes; ++lane) source = std::min(source, head(lane));
+    if (source == used_up) break;
+    sources_.push_back(lanes + source);
+    for (int lane = 0; lane < lanes; ++lane) {
+      const bool present = head(lane) == source;
+      formulas_.push_back(present ? *formulas[lane]++ : TemperedChain::zero_formula);
+      if (present) columns[lane] = columns[lane].subspan(1);
+    }
+  }
+  offsets_.push_back(static_cast<Index>(sources_.size()));
 }
 
 void SlicedSteps::load(const std::vector<double>& values, const Dense<double>& laws) {
@@ -96,11 +105,20 @@ void SlicedSteps::store(Dense<double>& laws) const {
 }
 
 void SlicedSteps::step(bool both) {
-  const Pass pass{
-      offsets_.data(), sources_.data(),      reinterpret_cast<const Pack*>(entries_.data()),
-      laws_.data(),    next_.data() + lanes, laws_.cols()};
-  const std::int64_t slices = std::ssize(offsets_) - 1, pieces = 1 + std::ssize(sources_) / 4'000;
-  parallel_chunks(slices, (slices + pieces - 1) / pieces, [&](Index first, Index last) {
+  if (stay_ > 0) unmoved_ = laws_;
+  for (int factor = 0; factor < factors_; ++factor) apply(factor, both);
+  if (stay_ > 0) laws_ = move_ * laws_ + stay_ * unmoved_;
+}
+
+void SlicedSteps::apply(int factor, bool both) {
+  const Pass pass{offsets_.data() + std::ptrdiff_t{factor} * slices_,
+                  sources_.data(),
+                  reinterpret_cast<const Pack*>(entries_.data()),
+                  laws_.data(),
+                  next_.data() + lanes,
+                  laws_.cols()};
+  const std::int64_t pieces = 1 + std::ssize(sources_) / factors_ / 4'000;
+  parallel_chunks(slices_, (slices_ + pieces - 1) / pieces, [&](Index first, Index last) {
     [[maybe_unused]] const FlushSubnormals flush;
     step_slices(pass, both, first, last);
   });

@@ -24,8 +24,13 @@ class SlicedSteps {
   void store(Dense<double>& laws) const;
 
  private:
-  Index size_;
-  /// Where each slice's diagonals begin.
+  void add_slice(const TemperedChain& chain, int factor, Index top);
+  void apply(int factor, bool both);
+
+  Index size_, slices_;
+  int factors_;
+  double stay_, move_;
+  /// Where each slice's diagonals begin, factor by factor.
   std::vector<Index> offsets_ = {0};
   /// For each diagonal, the position in a row of `laws_` that its first lane reads.
   std::vector<Index> sources_;
@@ -33,7 +38,7 @@ class SlicedSteps {
   std::vector<int> formulas_;
   Vector<double> entries_;
   /// A row for each law, with zeros at both ends for the diagonals that overhang.
-  Dense<double> laws_, next_;
+  Dense<double> laws_, next_, unmoved_;
 };
 
 }  // namespace tmix

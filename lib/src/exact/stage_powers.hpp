@@ -53,7 +53,7 @@ StageCost stage_cost(const TemperedChain& chain, const Integer& steps) {
       5e-6 + 3 * step + static_cast<double>(chain.formula_count()) * (is_double<S> ? 1e-8 : 3e-6),
       std::min(to_double(Wide(steps)), 1e300) * step,
       chain.context().fits(4 * n * n * scalar_bytes<S>())
-          ? static_cast<double>(bit_length(steps)) * square
+          ? static_cast<double>(bit_length(steps)) * square + (chain.factors() > 1 ? n * step : 0)
           : HUGE_VAL};
 }
 

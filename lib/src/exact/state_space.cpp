@@ -63,6 +63,9 @@ void StateSpace::list(const WordRules& rules, const Context& context, double byt
   if (rules.state_count && *rules.state_count > limit) {
     refuse(to_string(Wide(*rules.state_count), 12), limit, context);
   }
+  if (rules.least_state_count > limit) {
+    refuse("at least " + to_string(Wide(rules.least_state_count), 12), limit, context);
+  }
   // Counting up to the limit can take a minute, so a long search asks how far it has to go.
   const Index second_look = std::max(2, 4'000'000 / rules.sites);
   search_words(rules, context, [&](const Word& word) {

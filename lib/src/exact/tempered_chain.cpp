@@ -17,15 +17,15 @@ struct Branch {
   int formula;
 };
 
-/// Every branch of every state, state by state.
+/// Every branch of every state, state by state and then factor by factor.
 struct Branches {
   std::vector<Branch> all;
   std::vector<Index> offsets = {0};
 };
 
-void require_room(const Branches& so_far, const Formulas& formulas, Index states,
+void require_room(const Branches& so_far, const Formulas& formulas, Index states, int factors,
                   const Context& context) {
-  const double scale = states / static_cast<double>(so_far.offsets.size());
+  const double scale = 1.0 * states * factors / static_cast<double>(so_far.offsets.size());
   const double branches = scale * static_cast<double>(so_far.all.size());
   const auto what = fmt::format("annealing {} states with about {:.3g} moves", states, branches);
   if (branches > std::numeric_limits<Index>::max() / 2.0) {
@@ -34,25 +34,29 @@ void require_room(const Branches& so_far, const Formulas& formulas, Index states
   context.require_memory(48 * branches + 128.0 * static_cast<double>(formulas.size()), what);
 }
 
-Branches record(Index states, LevelConfiguration& x, const std::function<void(Recorder&)>& step,
-                Formulas& formulas, const Context& context) {
+/// A branch of the factor k to the state y is recorded as one to k × states + y.
+Branches record_branches(Index states, int factors, LevelConfiguration& x,
+                         const std::function<void(int, Recorder&)>& step, Formulas& formulas,
+                         const Context& context) {
   Branches branches;
   Recorder recorder(formulas);
-  for (Index state = 0; state < states; ++state) {
-    x.load(state);
-    do {
-      step(recorder);
-      branches.all.push_back({x.state(), recorder.formula()});
-      x.undo();
-      if (branches.all.size() % (1 << 18) == 0) {
-        context.report("building P", static_cast<double>(state) / states);
-        require_room(branches, formulas, states, context);
+  for (int factor = 0; factor < factors; ++factor) {
+    for (Index state = 0; state < states; ++state) {
+      x.load(state);
+      do {
+        step(factor, recorder);
+        branches.all.push_back({factor * states + x.state(), recorder.formula()});
+        x.undo();
+        if (branches.all.size() % (1 << 18) == 0) {
+          context.report("building P", (factor + static_cast<double>(state) / states) / factors);
+          require_room(branches, formulas, states, factors, context);
+        }
+      } while (recorder.next());
+      branches.offsets.push_back(static_cast<Index>(branches.all.size()));
+      if (factor == 0 && state == 1024) {
+        require_room(branches, formulas, states, factors, context);
+        branches.all.reserve(branches.all.size() * states / state * factors);
       }
-    } while (recorder.next());
-    branches.offsets.push_back(static_cast<Index>(branches.all.size()));
-    if (state == 1024) {
-      require_room(branches, formulas, states, context);
-      branches.all.reserve(branches.all.size() * states / state);
     }
   }
   return branches;
@@ -60,17 +64,54 @@ Branches record(Index states, LevelConfiguration& x, const std::function<void(Re
 
 }  // namespace
 
-TemperedChain::TemperedChain(std::shared_ptr<const Source> source,
-                             std::shared_ptr<const StateSpace> space,
-                             std::shared_ptr<const CostLevels> levels, LevelConfiguration& x,
-                             const std::function<void(Recorder&)>& step, Context context)
-    : source_(std::move(source)), levels_(std::move(levels)), context_(std::move(context)) {
-  const auto formulas = std::make_shared<Formulas>();
-  const Index states = space->size();
-  if (const auto listed = std::move(space); listed->unlabeled()) {
-    for (Index state = 0; state < states; ++state) labellings_.push_back(listed->labellings(state));
+TemperedChain::TemperedChain(const States& states, Context context)
+    : source_(states.source),
+      levels_(states.levels),
+      context_(std::move(context)),
+      size_(states.space->size()) {
+  for (Index state = 0; states.space->unlabeled() && state < size_; ++state) {
+    labellings_.push_back(states.space->labellings(state));
   }
-  const Branches branches = record(states, x, step, *formulas, context_);
+}
+
+TemperedChain::TemperedChain(const States& states, LevelConfiguration& x,
+                             const std::function<void(Recorder&)>& step, Context context)
+    : TemperedChain(states, std::move(context)) {
+  record(1, x, [&](int /*factor*/, Recorder& chance) { step(chance); });
+  require_equilibrium();
+}
+
+TemperedChain::TemperedChain(const States& states, LevelConfiguration& x,
+                             const std::vector<int>& order, Rational hold, Context context)
+    : TemperedChain(states, std::move(context)) {
+  outer_hold_ = std::move(hold);
+  record(static_cast<int>(order.size()), x, [&](int factor, Recorder& chance) {
+    x.set(order[factor], chance.heat_bath(x.conditional(order[factor])));
+  });
+}
+
+TemperedChain::TemperedChain(const States& states, const Bonds& bonds, ClusterMove move,
+                             const Rational& hold, Context context)
+    : TemperedChain(states, std::move(context)) {
+  clusters_ = {bonds.at(bonds.ferromagnetic_sign()), move, hold};
+  const Sparse<double> pattern =
+      cluster_matrix<double>(clusters_->bonds, move, hold, context_).transpose();
+  context_.require_memory(
+      64.0 * static_cast<double>(pattern.nonZeros()),
+      fmt::format("annealing {} states with {} moves", size_, pattern.nonZeros()));
+  offsets_.assign(pattern.outerIndexPtr(), pattern.outerIndexPtr() + size_ + 1);
+  columns_.assign(pattern.innerIndexPtr(), pattern.innerIndexPtr() + pattern.nonZeros());
+  entries_.resize(columns_.size());
+  std::iota(entries_.begin(), entries_.end(), zero_formula + 1);
+  roundings_ = 256;
+  most_branches_ = size_;
+}
+
+void TemperedChain::record(int factors, LevelConfiguration& x,
+                           const std::function<void(int, Recorder&)>& step) {
+  const auto formulas = std::make_shared<Formulas>();
+  const Branches branches = record_branches(size_, factors, x, step, *formulas, context_);
+  const Index states = size_ * factors;
 
   // A counting sort by target, which leaves each target's branches in the order of their origins.
   std::vector<Index> ends(states + 1);
@@ -92,7 +133,7 @@ TemperedChain::TemperedChain(std::shared_ptr<const Source> source,
       const Index from = arrivals[k].state;
       for (terms.clear(); k < ends[to] && arrivals[k].state == from; ++k)
         terms.push_back(arrivals[k].formula);
-      columns_.push_back(from);
+      columns_.push_back(from % size_);
       entries_.push_back(formulas->sum(terms));
     }
     offsets_.push_back(static_cast<Index>(columns_.size()));
@@ -100,10 +141,27 @@ TemperedChain::TemperedChain(std::shared_ptr<const Source> source,
   formulas->seal();
   formulas_ = formulas;
   roundings_ = formulas->roundings();
-  require_equilibrium();
 }
 
-std::size_t TemperedChain::formula_count() const { return formulas_->size(); }
+std::size_t TemperedChain::formula_count() const {
+  return clusters_ ? zero_formula + 1 + entries_.size() : formulas_->size();
+}
+
+template <class S>
+std::vector<S> TemperedChain::cluster_entries(const Rational& beta) const {
+  const auto& [bonds, move, hold] = *clusters_;
+  const Sparse<S> matrix = cluster_matrix<S>(bonds.at(beta), move, hold, context_).transpose();
+  std::vector<S> values(formula_count());
+  // At β = 0 there are fewer entries.
+  for (Index to = 0; to < size_; ++to) {
+    Index k = offsets_[to];
+    for_row(matrix, to, [&](Index from, const S& entry) {
+      while (columns_[k] != from) ++k;
+      values[entries_[k]] = entry;
+    });
+  }
+  return values;
+}
 
 void TemperedChain::require_equilibrium() const {
   const Rational spread = levels().cost(levels().count() - 1) - levels().cost(0);
@@ -120,7 +178,8 @@ void TemperedChain::require_equilibrium() const {
 
 template <class S>
 TemperedChain::Values<S> TemperedChain::evaluate(const Rational& beta) const {
-  std::vector<S> values = formulas_->evaluate<S>(levels(), beta);
+  std::vector<S> values =
+      clusters_ ? cluster_entries<S>(beta) : formulas_->evaluate<S>(levels(), beta);
   S smallest = 1;
   for (const S& value : values) {
     if (value > 0 && value < smallest) smallest = value;
@@ -131,12 +190,14 @@ TemperedChain::Values<S> TemperedChain::evaluate(const Rational& beta) const {
 }
 
 template <class S>
-Sparse<S> TemperedChain::transposed(const Values<S>& values) const {
+Sparse<S> TemperedChain::transposed(const Values<S>& values, int factor) const {
+  const auto offsets = std::span(offsets_).subspan(std::size_t{1} * factor * size_, size_ + 1);
+  const Index first = offsets.front(), count = offsets.back() - first;
   Sparse<S> matrix(size(), size());
-  matrix.resizeNonZeros(transitions());
-  std::ranges::copy(offsets_, matrix.outerIndexPtr());
-  std::ranges::copy(columns_, matrix.innerIndexPtr());
-  std::ranges::transform(entries_, matrix.valuePtr(),
+  matrix.resizeNonZeros(count);
+  std::ranges::transform(offsets, matrix.outerIndexPtr(), [&](Index at) { return at - first; });
+  std::copy_n(columns_.begin() + first, count, matrix.innerIndexPtr());
+  std::ranges::transform(std::span(entries_).subspan(first, count), matrix.valuePtr(),
                          [&](int formula) { return values.of_formula[formula]; });
   return matrix;
 }
@@ -156,7 +217,7 @@ Vector<S> TemperedChain::equilibrium(const Rational& beta) const {
 
 #define TMIX_INSTANTIATE(S)                                                         \
   template TemperedChain::Values<S> TemperedChain::evaluate(const Rational&) const; \
-  template Sparse<S> TemperedChain::transposed(const Values<S>&) const;             \
+  template Sparse<S> TemperedChain::transposed(const Values<S>&, int) const;        \
   template Vector<S> TemperedChain::equilibrium(const Rational&) const;
 TMIX_INSTANTIATE(double)
 TMIX_INSTANTIATE(Wide)

@@ -152,6 +152,19 @@ Graph petersen() {
   return {10, std::move(edges)};
 }
 
+Graph line_graph(const Graph& graph) {
+  double meetings = 0;
+  for (int v = 0; v < graph.vertices(); ++v) meetings += pairs(graph.degree(v));
+  auto edges = room_for(static_cast<double>(graph.edges().size()), meetings);
+  for (int v = 0; v < graph.vertices(); ++v) {
+    const auto here = graph.incident_edges(v);
+    for (std::size_t i = 0; i < here.size(); ++i) {
+      for (const int other : here.subspan(i + 1)) edges.push_back({here[i], other});
+    }
+  }
+  return {static_cast<int>(graph.edges().size()), std::move(edges)};
+}
+
 Graph gnp(int n, double p, std::uint64_t seed) {
   require_at_least(1, n, "the number of vertices");
   if (!(p >= 0 && p <= 1)) {

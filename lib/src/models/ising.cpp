@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "tmix/base/error.hpp"
+
 namespace tmix {
 namespace {
 
@@ -54,6 +56,17 @@ Rational Ising::cost(const Word& word) const {
   const Rational edges = graph_.weighted() ? alignment<Rational>(graph_, word, coupling)
                                            : Rational(unit_alignment(graph_, word));
   return -edges - field_ * magnetisation(word);
+}
+
+Bonds Ising::bonds() const {
+  if (sgn(field_) != 0) {
+    throw InputError(
+        "swendsen-wang and wolff flip whole clusters freely, so they need the field 0, not " +
+        to_string(field_));
+  }
+  std::vector<Rational> gains(couplings_.empty() ? 1 : couplings_.size(), 2);
+  for (int edge = 0; edge < std::ssize(couplings_); ++edge) gains[edge] *= graph_.weight(edge);
+  return {graph_, values(), gains, beta_};
 }
 
 double Ising::rounded_cost(const Word& word) const {

@@ -64,9 +64,12 @@ Spin::Spin(Graph graph, const Parameters& parameters)
 }
 
 template <class S>
-S Spin::local_weight(const std::vector<S>& table, const Word& word, int site, int value) const {
+S Spin::local_weight(const std::vector<S>& table, const Word& word, int site, int value,
+                     int ignored) const {
   S product = table[values_ * values_ + value];
-  for (const int u : graph_.neighbours(site)) product *= table[value * values_ + word[u]];
+  for (const int u : graph_.neighbours(site)) {
+    if (u != ignored) product *= table[value * values_ + word[u]];
+  }
   return product;
 }
 
@@ -108,13 +111,25 @@ void Spin::conditional(const Word& word, int site, std::span<double> weights) co
     }
     return;
   }
-  std::vector<Rational> exact(values_);
-  for (int value = 0; value < values_; ++value)
-    exact[value] = local_weight(exact_, word, site, value);
-  const Rational largest = std::ranges::max(exact);
+  std::vector<Weight> exact(values_);
   for (int value = 0; value < values_; ++value) {
-    weights[value] = largest == 0 ? 0 : Weight{.factor = exact[value] / largest}.to<double>();
+    exact[value].factor = local_weight(exact_, word, site, value);
   }
+  round_in_proportion(exact, weights);
+}
+
+void Spin::pair_conditional(const Word& word, int u, int v, std::span<double> weights) const {
+  const auto weight_in = [&]<class S>(const std::vector<S>& table, int both) -> S {
+    return table[both] * local_weight(table, word, u, both / values_, v) *
+           local_weight(table, word, v, both % values_, u);
+  };
+  if (!rounded_.empty()) {
+    for (int both = 0; both < values_ * values_; ++both) weights[both] = weight_in(rounded_, both);
+    return;
+  }
+  std::vector<Weight> exact(weights.size());
+  for (int both = 0; both < values_ * values_; ++both) exact[both].factor = weight_in(exact_, both);
+  round_in_proportion(exact, weights);
 }
 
 Symmetries Spin::symmetries() const {

@@ -19,11 +19,10 @@ bool agree(double given, double defined) {
 
 /// A witness, or nothing.
 std::string disagreement(const LocalRatios& ratios) {
-  const Weight& heaviest = *std::ranges::max_element(
-      ratios.defined, [](auto& a, auto& b) { return !b.is_zero() && !(a / b).at_least_one(); });
-  std::vector<double> weights;
-  weights.reserve(ratios.defined.size());
-  for (const Weight& ratio : ratios.defined) weights.push_back((ratio / heaviest).to<double>());
+  std::vector<double> weights(ratios.defined.size());
+  round_in_proportion(ratios.defined, weights);
+  const bool extreme = std::ranges::any_of(
+      ratios.defined, [](const Weight& ratio) { return ratio.to<double>() > 1e200; });
   const double total = std::reduce(weights.begin(), weights.end());
   const double given_total = std::reduce(ratios.conditional.begin(), ratios.conditional.end());
   for (std::size_t value = 0; value < weights.size(); ++value) {
@@ -34,7 +33,7 @@ std::string disagreement(const LocalRatios& ratios) {
                          value, ratios.ratio[value], defined);
     }
     // So do conditional weights that are made of two such ratios.
-    if (heaviest.to<double>() > 1e200) continue;
+    if (extreme) continue;
     const double chance = ratios.conditional[value] / given_total;
     if ((ratios.conditional[value] == 0) != (weights[value] == 0) ||
         !agree(std::max(chance, 1e-250), std::max(weights[value] / total, 1e-250))) {

@@ -34,6 +34,8 @@ struct UnstoredChain {
   Classes classes;
   /// The non-zero entries of P, if they can be counted without building it.
   std::optional<std::int64_t> transitions = std::nullopt;
+  /// False if the operator is not taken to be reversible, yet may be.
+  bool balance_known = true;
 };
 
 /// Given the image of each state.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "tmix/base/wide.hpp"
 
 namespace tmix {
@@ -46,6 +48,9 @@ template <>
 Wide Weight::complement<Wide>() const;
 template <>
 Rational Weight::complement<Rational>() const;
+
+/// Each weight over the largest, as Weight::to<double>() gives it.
+void round_in_proportion(std::span<const Weight> weights, std::span<double> rounded);
 
 /// exp(−energy) within 10^±300, as Weight::to<double>() gives it.
 double boltzmann(double energy);

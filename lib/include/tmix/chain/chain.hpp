@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tmix/chain/configuration.hpp"
+#include "tmix/chain/dynamics.hpp"
 #include "tmix/chain/factor.hpp"
 
 namespace tmix {
@@ -15,24 +16,29 @@ Factor hold_probability(const Number& hold);
 /// A dynamics is a type with `void step(auto& x, auto& chance) const`, which changes the
 /// configuration x and takes all its randomness from `chance`:
 ///   uniform(n)                   one of 0, …, n − 1
-///   coin(factor)                 true with that probability
+///   coin(factor), coin(k, n)     true with that probability, or with k/n
 ///   accept(ratio[, hastings])    true with probability min(1, ratio × hastings)
 ///   heat_bath(weights)           an index, in proportion to the weights
 ///   pick(factors)                an index, with those probabilities, which sum to 1
 /// A Sampler answers with random draws, which is simulation. An Explorer replays the step over
 /// every combination of answers, which is a row of P.
 ///
-/// Optional members: `symmetric` (see SymmetricChain), `single_site` (see LocalChain),
-/// `spectrum_floor`, a number below which P has no eigenvalue, and
-/// `require(model)`, which throws InputError if the dynamics cannot run on the model.
+/// Optional members:
+///   symmetric        see SymmetricChain
+///   single_site      see LocalChain
+///   spectrum_floor   a number below which P has no eigenvalue
+///   site_updates()   the number of sites that a step updates
+///   require(model)   throws InputError if the dynamics cannot run on the model
+///   prepare(model)   may throw likewise, and keep what it needs of the model
 template <Model M, class D>
 class Chain {
  public:
   using ModelType = M;
+  using DynamicsType = D;
 
   Chain(M model, D dynamics, const Number& hold = 0)
       : model_(std::move(model)), dynamics_(std::move(dynamics)), hold_(hold_probability(hold)) {
-    if constexpr (requires { dynamics_.require(model_); }) dynamics_.require(model_);
+    attach(dynamics_, model_);
   }
 
   const M& model() const { return model_; }
@@ -45,9 +51,13 @@ class Chain {
   }
 
   double spectrum_floor() const {
-    double floor = -1;
-    if constexpr (requires { dynamics_.spectrum_floor; }) floor = dynamics_.spectrum_floor;
-    return hold_.rounded() + hold_.complement() * floor;
+    return hold_.rounded() + hold_.complement() * spectrum_floor_of(dynamics_);
+  }
+
+  /// The mean number of sites that a step updates, if the dynamics says.
+  std::optional<double> site_updates() const {
+    const std::optional<double> updates = site_updates_of(dynamics_);
+    return updates ? std::optional(*updates * hold_.complement()) : std::nullopt;
   }
 
  private:

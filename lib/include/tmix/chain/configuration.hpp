@@ -13,6 +13,7 @@ namespace tmix {
 //   set(site, value)
 //   ratio(site, value)   π after the change over π now, for Chance::accept()
 //   conditional(site)    weights of the site's values given the rest, for Chance::heat_bath()
+//   pair_conditional(u, v)   the same for two neighbours; see HasPairConditional
 // The model must outlive it.
 
 /// Gives ratios as exact Weights, from the model's definition alone.
@@ -35,11 +36,9 @@ class ExactConfiguration {
 
   Weight ratio(int site, int value) {
     if (value == word_[site]) return {};
-    if (weighed_ != word_) weight_ = model_->weight(weighed_ = word_);
+    weigh();
     const int current = std::exchange(word_[site], value);
-    bool admitted = true;
-    if constexpr (Constrained<M>) admitted = model_->admits(word_, site);
-    Weight result = admitted ? model_->weight(word_) / weight_ : Weight{.factor = 0};
+    Weight result = relative_weight(site, site);
     word_[site] = current;
     return result;
   }
@@ -50,12 +49,36 @@ class ExactConfiguration {
     return weights_;
   }
 
+  std::span<const Weight> pair_conditional(int u, int v) {
+    weigh();
+    pair_weights_.clear();
+    for (word_[u] = 0; word_[u] < values(); ++word_[u]) {
+      for (word_[v] = 0; word_[v] < values(); ++word_[v]) {
+        pair_weights_.push_back(relative_weight(u, v));
+      }
+    }
+    word_ = weighed_;
+    return pair_weights_;
+  }
+
  private:
+  void weigh() {
+    if (weighed_ != word_) weight_ = model_->weight(weighed_ = word_);
+  }
+
+  /// Of the word, which has changed at these sites since weigh().
+  Weight relative_weight(int u, int v) const {
+    if constexpr (Constrained<M>) {
+      if (!model_->admits(word_, u) || (v != u && !model_->admits(word_, v))) return {.factor = 0};
+    }
+    return model_->weight(word_) / weight_;
+  }
+
   const M* model_;
   Word word_;
   Word weighed_;
   Weight weight_;
-  std::vector<Weight> weights_;
+  std::vector<Weight> weights_, pair_weights_;
 };
 
 /// Gives ratios as doubles, from the model's local formulas where it has them.
@@ -119,6 +142,17 @@ class Configuration {
     return weights_;
   }
 
+  std::span<const double> pair_conditional(int u, int v) {
+    pair_weights_.resize(static_cast<std::size_t>(values()) * values());
+    if constexpr (HasPairConditional<M>) {
+      model_->pair_conditional(state_, u, v, pair_weights_);
+    } else if (!weigh_pair_by_ratios(u, v)) {
+      definition_.load(word());
+      round_in_proportion(definition_.pair_conditional(u, v), pair_weights_);
+    }
+    return pair_weights_;
+  }
+
   auto free_values(int site) const requires HasFreeValues<M> {
     return model_->free_values(word(), site);
   }
@@ -129,9 +163,29 @@ class Configuration {
     == 2;
   };
 
+  /// By way of the change at u alone. False if that is not a state, or a ratio is extreme.
+  bool weigh_pair_by_ratios(int u, int v) {
+    const auto moderate = [](double ratio) { return ratio > 1e-140 && ratio < 1e140; };
+    const int current = word()[u];
+    bool sound = true;
+    for (int a = 0; a < values() && sound; ++a) {
+      const double first = ratio(u, a);
+      if (!moderate(first)) return false;
+      set(u, a);
+      for (int b = 0; b < values(); ++b) {
+        const double second = ratio(v, b);
+        sound &= second == 0 || moderate(second);
+        pair_weights_[a * values() + b] = first * second;
+      }
+      set(u, current);
+    }
+    return sound;
+  }
+
   const M* model_;
   WorkingState<M> state_;
   std::conditional_t<two_valued, std::array<double, 2>, std::vector<double>> weights_{};
+  std::vector<double> pair_weights_;
   ExactConfiguration<M> definition_{*model_};
 };
 

@@ -55,6 +55,14 @@ class Explorer {
     }
   }
 
+  bool coin(int k, int n) {
+    if (k == 0 || k == n) return k == n;
+    const bool heads = ask(2).answer == 0;
+    probability_ *= heads ? k : n - k;
+    probability_ /= n;
+    return heads;
+  }
+
   bool accept(const Ratio& ratio) {
     if (is_zero(ratio)) return false;
     if constexpr (rounded) {

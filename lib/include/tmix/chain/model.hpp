@@ -77,6 +77,15 @@ concept HasConditional = requires(const M& model, const WorkingState<M>& state,
   model.conditional(state, 0, weights);
 };
 
+/// pair_conditional(state, u, v, weights): the same for two neighbours, with the values a at u and
+/// b at v in place a × values() + b. It saves time where a constraint can forbid a change at u
+/// alone.
+template <class M>
+concept HasPairConditional = requires(const M& model, const WorkingState<M>& state,
+                                      std::span<double> weights) {
+  model.pair_conditional(state, 0, 1, weights);
+};
+
 /// free_values(word, site): the ValueSet of those that give a state, in a model whose states all
 /// weigh the same. It is used in place of conditional() where the values fit in one.
 template <class M>

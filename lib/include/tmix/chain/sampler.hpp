@@ -21,6 +21,7 @@ class Sampler {
   /// uniform(n), where n is the number of sites.
   int site(int n) { return queue_ == nullptr ? uniform(n) : queue_->exchange(uniform(n)); }
   bool coin(const Factor& probability) { return random_.unit() < probability.rounded(); }
+  bool coin(int k, int n) { return uniform(n) < k; }
   bool accept(bool allowed) { return allowed; }
   bool accept(double ratio) { return random_.unit() < ratio; }
   bool accept(double ratio, const Factor& hastings) { return accept(ratio * hastings.rounded()); }

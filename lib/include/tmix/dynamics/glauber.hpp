@@ -5,6 +5,17 @@
 
 namespace tmix {
 
+/// Draws the site's value from π given all the others.
+[[gnu::always_inline]] inline void redraw(auto& x, auto& chance, int site) {
+  if constexpr (requires { x.free_values(site); }) {
+    if (x.values() <= ValueSet::capacity) {
+      const ValueSet free = x.free_values(site);
+      return x.set(site, free[chance.uniform(free.size())]);
+    }
+  }
+  x.set(site, chance.heat_bath(x.conditional(site)));
+}
+
 /// Picks a site uniformly and redraws it from π given all the others.
 struct Glauber {
   static constexpr bool single_site = true;
@@ -13,16 +24,7 @@ struct Glauber {
   /// P is an average of projections.
   static constexpr double spectrum_floor = 0;
 
-  void step(auto& x, auto& chance) const {
-    const int site = pick_site(x, chance);
-    if constexpr (requires { x.free_values(site); }) {
-      if (x.values() <= ValueSet::capacity) {
-        const ValueSet free = x.free_values(site);
-        return x.set(site, free[chance.uniform(free.size())]);
-      }
-    }
-    x.set(site, chance.heat_bath(x.conditional(site)));
-  }
+  void step(auto& x, auto& chance) const { redraw(x, chance, pick_site(x, chance)); }
 };
 
 }  // namespace tmix

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 
 #include "tmix/analysis/analysis.hpp"
 #include "tmix/base/parallel.hpp"
 #include "tmix/chain/chain.hpp"
 #include "tmix/exact/assembly.hpp"
+#include "tmix/exact/cluster_matrix.hpp"
+#include "tmix/exact/combined_matrix.hpp"
 #include "tmix/exact/group_walk.hpp"
 #include "tmix/exact/local_chain.hpp"
+#include "tmix/exact/site_sweep.hpp"
 
 namespace tmix {
 
@@ -18,7 +22,7 @@ namespace tmix {
 template <class ChainType>
 class ChainSource final : public Source, public Target {
   using M = typename ChainType::ModelType;
-  using D = std::remove_cvref_t<decltype(std::declval<ChainType>().dynamics())>;
+  using D = typename ChainType::DynamicsType;
 
  public:
   /// `space` holds the states of the chain's model. Chains that differ only in their weights or
@@ -47,6 +51,7 @@ class ChainSource final : public Source, public Target {
       return unstored_local_chain(model().graph(), model().values(), site_law(chain_), *this,
                                   spectrum_floor(), context);
     }
+    if constexpr (SweepsSites<D>) return unstored_sweep(site_sweep(), context);
     return std::nullopt;
   }
 
@@ -93,7 +98,14 @@ class ChainSource final : public Source, public Target {
   }
 
  private:
+  template <class>
+  friend class ChainSource;
+
   const M& model() const { return chain_.model(); }
+
+  SiteSweep site_sweep() const requires SweepsSites<D> {
+    return {*space_, *this, model().values(), chain_.dynamics().sweep_order(), chain_.hold()};
+  }
 
   template <class S>
   RowBuilder<ChainType, S> builder() const {
@@ -104,10 +116,30 @@ class ChainSource final : public Source, public Target {
   Sparse<S> matrix(const Context& context) const {
     if constexpr (GroupWalk<ChainType>) {
       return group_walk_matrix<S>(step_law(chain_, context), context);
+    } else if constexpr (SweepsSites<D>) {
+      return sweep_matrix<S>(site_sweep(), context);
+    } else if constexpr (MovesClusters<D> && !requires { model().unlabeled(); }) {
+      return cluster_matrix<S>(chain_.dynamics().bonds(), D::cluster_move, chain_.hold(), context);
+    } else if constexpr (Mixed<D>) {
+      return mix_matrices(part_matrices<S>(context), chain_.dynamics().chances(), chain_.hold(),
+                          context);
+    } else if constexpr (Combined<D>) {
+      return multiply_matrices(part_matrices<S>(context), chain_.hold(), context);
     } else {
       return assemble<S>(
           size(), [this] { return row_function<S>(); }, context);
     }
+  }
+
+  template <class S>
+  std::vector<Sparse<S>> part_matrices(const Context& context) const {
+    std::vector<Sparse<S>> matrices;
+    const auto add = [&]<class Part>(const Part& part) {
+      const ChainSource<Chain<M, Part>> source({model(), part}, space_);
+      matrices.push_back(source.template matrix<S>(context));
+    };
+    std::apply([&](const auto&... part) { (add(part), ...); }, chain_.dynamics().parts());
+    return matrices;
   }
 
   template <class S>

@@ -34,6 +34,7 @@ class LevelConfiguration {
   void set(int site, int value);
   Rise ratio(int site, int value);
   std::span<const Rise> conditional(int site);
+  std::span<const Rise> pair_conditional(int u, int v);
 
   void load(Index state);
   /// The state that the changes since load() lead to. Throws InputError if there is none.
@@ -42,12 +43,15 @@ class LevelConfiguration {
   void undo();
 
  private:
+  /// To the word as it is now, which need not be a state.
+  Rise rise_from(int here);
+
   const StateSpace& space_;
   const CostLevels& levels_;
   Index origin_ = 0;
   Word loaded_, word_;
   std::vector<int> changed_;
-  std::vector<Rise> conditional_;
+  std::vector<Rise> conditional_, pair_conditional_;
   /// The site that `conditional_` is for, if it holds at the origin.
   int conditional_site_ = -1;
   std::vector<std::uint64_t> scratch_;
@@ -64,6 +68,7 @@ class Recorder {
 
   int uniform(int n);
   bool coin(const Factor& chance);
+  bool coin(int k, int n) { return coin(Factor(fraction(k, n))); }
   bool accept(Rise ratio);
   bool accept(Rise ratio, const Factor& hastings);
   int heat_bath(std::span<const Rise> weights);

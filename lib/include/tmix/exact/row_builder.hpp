@@ -23,6 +23,7 @@ class Journal : public Base {
   void load(const Word& word) {
     Base::load(word);
     conditional_site_ = -1;
+    pair_ = {};
   }
 
   void set(int site, int value) {
@@ -39,6 +40,12 @@ class Journal : public Base {
     return conditional_;
   }
 
+  auto pair_conditional(int u, int v) {
+    if (pair_ != std::pair(u, v) || !sites_.empty()) pair_weights_ = Base::pair_conditional(u, v);
+    pair_ = sites_.empty() ? std::pair(u, v) : std::pair(0, 0);
+    return pair_weights_;
+  }
+
   std::span<const int> changed_sites() const { return sites_; }
 
   void undo() {
@@ -51,7 +58,8 @@ class Journal : public Base {
   std::vector<int> sites_;
   std::vector<int> previous_;
   int conditional_site_ = -1;
-  std::span<const typename Base::Ratio> conditional_;
+  std::pair<int, int> pair_;
+  std::span<const typename Base::Ratio> conditional_, pair_weights_;
 };
 
 /// Throws InputError: a step of the dynamics left the state space.

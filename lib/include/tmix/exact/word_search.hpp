@@ -21,11 +21,12 @@ struct WordRules {
   std::string why_no_states = "the model has no state of positive weight";
   /// The number of states, where it is known without a search.
   std::optional<Integer> state_count;
+  /// Otherwise a lower bound on it.
+  Integer least_state_count = 0;
   /// Whether the states are partitions, each listed as its relabeled() word.
   bool unlabeled = false;
 
-  /// A model may have `search_order()`, `why_no_states()`, `state_count()` and `unlabeled()` for
-  /// the last four fields.
+  /// A model may have `search_order()`, and a function with the name of any later field.
   template <Model M>
   explicit WordRules(const M& model) : sites(model.sites()), values(model.values()) {
     if constexpr (Constrained<M>) {
@@ -37,6 +38,8 @@ struct WordRules {
     if constexpr (requires { model.search_order(); }) order = model.search_order();
     if constexpr (requires { model.why_no_states(); }) why_no_states = model.why_no_states();
     if constexpr (requires { model.state_count(); }) state_count = model.state_count();
+    if constexpr (requires { model.least_state_count(); })
+      least_state_count = model.least_state_count();
     if constexpr (requires { model.unlabeled(); }) {
       if (model.unlabeled()) keep_one_word_per_partition();
     }

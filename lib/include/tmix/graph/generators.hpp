@@ -29,6 +29,10 @@ Graph tree(int branching, int depth);
 /// The outer cycle is 0, …, 4, with spokes from v to v + 5.
 Graph petersen();
 
+/// A vertex for each edge, in the order of Graph::edges(); two are adjacent if the edges meet.
+/// Precondition: there is an edge, and no loop.
+Graph line_graph(const Graph& graph);
+
 /// Each pair is an edge independently with probability p.
 Graph gnp(int n, double p, std::uint64_t seed);
 /// Every vertex has the given degree. Drawn by Steger and Wormald's pairing, which is close to

@@ -14,6 +14,7 @@ class Coloring {
   struct Parameters {
     int colors;
   };
+  static constexpr bool proper_colorings = true;
 
   /// Throws InputError unless there is a colour and the graph has no loops.
   Coloring(Graph graph, const Parameters& parameters);
@@ -36,6 +37,7 @@ class Coloring {
     std::ranges::fill(weights, 1);
     for (const int u : graph_.neighbours(site)) weights[word[u]] = 0;
   }
+  void pair_conditional(const Word& word, int u, int v, std::span<double> weights) const;
   ValueSet free_values(const Word& word, int site) const {
     ValueSet free(colors_);
     graph_.visit_neighbours(site, [&](int u, bool real) { free.erase_if(real, word[u]); });

@@ -16,6 +16,7 @@ class HardCore {
     Number beta = 0;
   };
   static constexpr bool toggles = true;
+  static constexpr bool independent_sets = true;
 
   /// Throws InputError unless λ > 0 and the graph has no loops.
   HardCore(Graph graph, const Parameters& parameters);
@@ -45,12 +46,19 @@ class HardCore {
     weights[1] = ratio(word, site, 1);
   }
 
+  void pair_conditional(const Word& word, int u, int v, std::span<double> weights) const {
+    weights[0] = 1;
+    weights[1] = free(word, v, u) ? ratio_to_[1] : 0;
+    weights[2] = free(word, u, v) ? ratio_to_[1] : 0;
+    weights[3] = 0;
+  }
+
  private:
   static int size(const Word& word);
 
-  bool free(const Word& word, int site) const {
+  bool free(const Word& word, int site, int ignored = -1) const {
     bool blocked = false;
-    for (const int u : graph_.neighbours(site)) blocked |= word[u] == 1;
+    for (const int u : graph_.neighbours(site)) blocked |= word[u] == 1 && u != ignored;
     return !blocked;
   }
 

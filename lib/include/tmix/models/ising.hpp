@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tmix/chain/bonds.hpp"
 #include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
@@ -27,6 +28,8 @@ class Ising {
 
   Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
   Rational cost(const Word& word) const;
+  /// Throws InputError if there is a field or a negative βJ.
+  Bonds bonds() const;
 
   double log_weight(const Word& word) const { return -rounded_beta_ * rounded_cost(word); }
   double rounded_cost(const Word& word) const;

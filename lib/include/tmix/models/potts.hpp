@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tmix/chain/bonds.hpp"
 #include "tmix/chain/symmetry.hpp"
 #include "tmix/graph/graph.hpp"
 
@@ -27,6 +28,8 @@ class Potts {
 
   Weight weight(const Word& word) const { return {.energy = beta_ * cost(word)}; }
   Rational cost(const Word& word) const { return -monochromatic(word); }
+  /// Throws InputError if β is negative.
+  Bonds bonds() const { return {graph_, colors_, {1}, beta_}; }
 
   double log_weight(const Word& word) const { return rounded_beta_ * monochromatic(word); }
   double rounded_cost(const Word& word) const { return -monochromatic(word); }

@@ -36,11 +36,14 @@ class Spin {
   double log_weight(const Word& word) const;
   double ratio(const Word& word, int site, int value) const;
   void conditional(const Word& word, int site, std::span<double> weights) const;
+  void pair_conditional(const Word& word, int u, int v, std::span<double> weights) const;
 
  private:
-  /// The factors of the weight that involve the site, were it to take the value.
+  /// The factors of the weight that involve the site, were it to take the value, but for
+  /// that of its edge to `ignored`.
   template <class S>
-  S local_weight(const std::vector<S>& table, const Word& word, int site, int value) const;
+  S local_weight(const std::vector<S>& table, const Word& word, int site, int value,
+                 int ignored = -1) const;
 
   Graph graph_;
   int values_;

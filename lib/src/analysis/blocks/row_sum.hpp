@@ -86,9 +86,9 @@ class RowSum {
     if (job.of_base != 0) add(job.of_base, job.base + at);
   }
 
-  void store(Real* run) const {
+  void store(Real* run, Real factor = 1) const {
     for (std::ptrdiff_t p = 0; p < packs; ++p) {
-      const V values = sum_[p];
+      const V values = factor * sum_[p];
       std::memcpy(run + p * lanes, &values, sizeof(V));
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/eigen/class_block.hpp"
+#include "tmix/analysis/operator.hpp"
 #include "tmix/base/context.hpp"
 
 namespace tmix {
@@ -31,6 +32,9 @@ enum class Extreme { real_part, modulus };
 /// errors from their left and right eigenvectors. Throws ConvergenceError.
 Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, double entry_error,
                     const Context& context);
+
+/// The same for an irreducible chain, from its operator.
+Roots extreme_roots(const Operator& op, Extreme end, Index count, const Context& context);
 
 /// Removes the root that is nearest to 1.
 inline void drop_unit_root(Roots& roots) {

@@ -43,10 +43,18 @@ Roots chain_roots(const Analysis& analysis) {
 }
 
 Roots chain_roots(const Analysis& analysis, Extreme end, Index count) {
+  constexpr Index dense_fallback = 2500;
+  if (analysis.cache().unstored && analysis.classes().irreducible()) {
+    try {
+      return extreme_roots(chain_operator(analysis), end, count, analysis.context());
+    } catch (const ConvergenceError&) {
+      if (analysis.size() > dense_fallback) throw;
+      return chain_roots(analysis);
+    }
+  }
   const double entry_error = analysis.cache().entry_error;
   return gather(analysis.matrix(), analysis.classes(), [&](const ClassBlock<double>& plain) {
     const ClassBlock<double> block = balanced(plain, analysis);
-    constexpr Index dense_fallback = 2500;
     try {
       if (block.matrix.rows() > dense_block) {
         return extreme_roots(block, end, count, entry_error, analysis.context());

@@ -9,10 +9,11 @@ namespace {
 /// A block with an invariant subspace projected out, which leaves its other eigenvalues.
 class Deflated {
  public:
-  Deflated(const Sparse<double>& matrix, const Context& context)
-      : matrix_(matrix), transposed_(matrix.transpose()), context_(context) {}
+  Deflated(MapPair matrix, Eigen::Index size, const Context& context)
+      : matrix_(std::move(matrix)), size_(size), context_(context) {}
 
-  Eigen::Index remaining() const { return matrix_.rows() - std::ssize(basis_); }
+  Eigen::Index size() const { return size_; }
+  Eigen::Index remaining() const { return size_ - std::ssize(basis_); }
 
   void remove(Vector<double> v) {
     const double size = v.norm();
@@ -23,23 +24,20 @@ class Deflated {
 
   /// Σ coefficient_k A^k.
   MapPair polynomial(const std::vector<double>& coefficients) const {
-    const auto with = [&](const Sparse<double>& matrix) -> LinearMap {
+    const auto with = [&](const LinearMap& matrix) -> LinearMap {
       return [this, &matrix, coefficients](Vector<double> v) {
         context_.report("finding eigenvalues");
-        const Rows rows{matrix.outerIndexPtr(), matrix.innerIndexPtr(), matrix.valuePtr()};
         project(v);
-        const Dense<double> base = v;
-        Dense<double> sum = coefficients.back() * base, next(v.size(), 1);
+        Vector<double> sum = coefficients.back() * v;
         for (auto k = std::ssize(coefficients) - 2; k >= 0; --k) {
-          sweep_block(rows, {.base = coefficients[k]}, sum, base, next);
-          v = next;
-          project(v);
-          sum = v;
+          sum = matrix(sum);
+          if (coefficients[k] != 0) sum += coefficients[k] * v;
+          project(sum);
         }
-        return v;
+        return sum;
       };
     };
-    return {with(matrix_), with(transposed_)};
+    return {with(matrix_.right), with(matrix_.left)};
   }
 
  private:
@@ -47,8 +45,8 @@ class Deflated {
     for (const Vector<double>& q : basis_) v -= q.dot(v) * q;
   }
 
-  const Sparse<double>& matrix_;
-  Sparse<double> transposed_;
+  MapPair matrix_;
+  Eigen::Index size_;
   const Context& context_;
   std::vector<Vector<double>> basis_;
 };
@@ -65,15 +63,17 @@ std::vector<double> filter_coefficients(Extreme end, int s) {
   return coefficients;
 }
 
-}  // namespace
-
-Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, double entry_error,
-                    const Context& context) {
-  Deflated deflated(block.matrix, context);
-  if (block.invariant.size() > 0) deflated.remove(block.invariant);
+/// `entries` is the work of one product.
+Roots find_extreme(Deflated& deflated, double entries, Extreme end, Index count,
+                   double entry_error) {
   Roots roots;
   while (std::ssize(roots) < count && deflated.remaining() > 0) {
-    Vector<double> start = random_vector(block.matrix.rows(), roots.size()).normalized();
+    Vector<double> start = random_vector(deflated.size(), roots.size()).normalized();
+    // A random vector has a part of about 1/√n along any direction, so this bounds the norm.
+    const double norm =
+        100 * std::sqrt(deflated.size()) * deflated.polynomial({0, 1}).right(start).norm();
+    if (roots.empty() && norm < 1e-10)
+      return Roots(count, {0, 0, norm + entry_error, norm + entry_error});
     // The highest power that leaves the top of the spectrum well above rounding. Primes, so that a
     // period rarely maps two eigenvalues to one.
     std::vector<double> coefficients;
@@ -91,8 +91,7 @@ Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, d
       if (growth < 0.05 && s > 3) break;
     }
     // A few seconds' worth. Eigenvalues that crowd the edge of a disc converge slowly.
-    const double work = static_cast<double>(block.matrix.nonZeros()) *
-                        static_cast<double>(coefficients.size() + 16);
+    const double work = entries * static_cast<double>(coefficients.size() + 16);
     const auto max_products = static_cast<int>(std::clamp(3e9 / work, 300.0, 5000.0));
     const auto root =
         two_sided_root(deflated.polynomial(coefficients), deflated.polynomial({0, 1}), start,
@@ -110,6 +109,44 @@ Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, d
     if (!real) roots.push_back({roots.back().re, -roots.back().im, error, error});
   }
   return roots;
+}
+
+}  // namespace
+
+Roots extreme_roots(const ClassBlock<double>& block, Extreme end, Index count, double entry_error,
+                    const Context& context) {
+  const auto times = [](const Sparse<double>& matrix) -> LinearMap {
+    return [&matrix](const Vector<double>& v) -> Vector<double> {
+      const Dense<double> in = v;
+      Dense<double> out(v.size(), 1);
+      sweep_block({matrix.outerIndexPtr(), matrix.innerIndexPtr(), matrix.valuePtr()}, {}, in, in,
+                  out);
+      return out;
+    };
+  };
+  const Sparse<double> transposed = block.matrix.transpose();
+  Deflated deflated({times(block.matrix), times(transposed)}, block.matrix.rows(), context);
+  if (block.invariant.size() > 0) deflated.remove(block.invariant);
+  return find_extreme(deflated, static_cast<double>(block.matrix.nonZeros()), end, count,
+                      entry_error);
+}
+
+Roots extreme_roots(const Operator& op, Extreme end, Index count, const Context& context) {
+  // Conjugated by √π, P is a contraction.
+  const Vector<double> root = op.facts().pi.cwiseSqrt(), inverse = root.cwiseInverse();
+  const auto times = [&op](Side side, const Vector<double>& before,
+                           const Vector<double>& after) -> LinearMap {
+    return [&, side](const Vector<double>& v) -> Vector<double> {
+      const Dense<double> in = v.cwiseProduct(before);
+      Dense<double> out(v.size(), 1);
+      op.apply(side, {}, in, in, out);
+      return out.cwiseProduct(after);
+    };
+  };
+  Deflated deflated({times(Side::functions, inverse, root), times(Side::laws, root, inverse)},
+                    op.size(), context);
+  deflated.remove(root);
+  return find_extreme(deflated, op.facts().work, end, count, op.facts().step_error);
 }
 
 }  // namespace tmix

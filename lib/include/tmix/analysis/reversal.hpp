@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tmix/analysis/analysis.hpp"
+
+namespace tmix {
+
+/// The chain run backwards in time, P*(x, y) = π(y) P(y, x) / π(x), on the same states. It stores
+/// P, and finds π in wide floats. Throws InputError if a state is transient, since π is 0 there.
+Analysis time_reversal(const Analysis& analysis);
+
+}  // namespace tmix

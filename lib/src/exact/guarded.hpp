@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/scalar.hpp"
+
+namespace tmix {
+
+/// A scalar in which long sums and products keep the digits of S.
+template <class S>
+using Guarded = std::conditional_t<is_double<S>, long double, S>;
+
+/// The scalar from which constants of that type are made.
+template <class S>
+using Precise = std::conditional_t<is_exact<S>, Rational, Wide>;
+
+template <class S>
+Guarded<S> guarded(const Precise<S>& value) {
+  if constexpr (is_double<S>) {
+    return mpfr_get_ld(value.get(), MPFR_RNDN);
+  } else {
+    return value;
+  }
+}
+
+}  // namespace tmix
