@@ -72,6 +72,11 @@ class Formats(WritingTest):
             rows = self.rows("stationary matrix --file - --exact", text)
             self.assertEqual({row["state"]: row["pi"] for row in rows}, {"20": "1/3", "7": "2/3"}, text)
 
+    def test_totals_and_remarks_are_left_out(self) -> None:
+        for text in [",a,b\na,0.5,0.5\nb,1,0\nTotal,1.5,0.5\n", ",a,,b,Remarks\na,0.5,,0.5,seen\nb,1,,0,\n",
+                     "```\r,a,b\ra,0.5,0.5\rb,1,0\r```\r"]:
+            self.assertEqual(self.column("pi", "stationary matrix --file - --exact", text), ["2/3", "1/3"], text)
+
     def test_a_missing_value_is_named(self) -> None:
         for line, text in [(2, ",a,b\na,NaN,1\nb,1,1\n"), (3, ",a,b\na,1,1\nb,NaN,NaN\n"), (1, "1,NaN\n1,1\n"),
                            (2, "a,b\nNaN,NaN\n1,1\n")]:

@@ -79,7 +79,7 @@ std::vector<std::string> read_names(const DelimitedText& text, const Shape& shap
   std::vector<std::string> names;
   for (std::string line; std::getline(comments, line);) {
     const std::string label = fmt::format(" state {}: ", names.size() + shape.base);
-    if (line.ends_with('\r')) line.pop_back();
+    line.erase(line.find_last_not_of(" \t\r") + 1);
     if (line.find(label) == 1) names.push_back(line.substr(1 + label.size()));
   }
   return std::ssize(names) == shape.states ? names : numbered_names(shape.states);

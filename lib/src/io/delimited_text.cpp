@@ -22,7 +22,8 @@ std::string_view trim(std::string_view text) {
 }
 
 bool is_comment(std::string_view line) {
-  if (!line.starts_with('#')) return line.starts_with('%') || line.starts_with("//");
+  if (!line.starts_with('#'))
+    return line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
   // A spreadsheet's errors, and its heading for row numbers, start with the same mark.
   constexpr std::array cells = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
                                 "#NUM!", "#NAME?",  "#,",      "#;"};
@@ -55,10 +56,10 @@ DelimitedText::DelimitedText(TextFile file) : CellReader(std::move(file)) {
 
 void DelimitedText::find_rows() {
   const std::string_view text = file_.text();
-  const char line_end = text.find('\n') == npos ? '\r' : '\n';
+
   std::size_t quote = text.find('"');
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find(line_end, start), text.size());
+    end = std::min(text.find('\n', start), text.size());
     if (!holds_data(text.substr(start, end - start)) && text[start] != '"') continue;
     if (quote < start) quote = text.find('"', start);
     // A quoted cell may hold line breaks.
@@ -67,7 +68,7 @@ void DelimitedText::find_rows() {
       const std::size_t close = closing_quote(text, quote);
       if (close == npos) file_.fail(text.substr(quote), "a quote is never closed");
       quote = close;
-      if (close > end) end = std::min(text.find(line_end, close), text.size());
+      if (close > end) end = std::min(text.find('\n', close), text.size());
     }
     if (const auto row = text.substr(start, end - start); holds_data(row)) rows_.push_back(row);
   }
@@ -144,6 +145,9 @@ void DelimitedText::split(std::string_view row, char delimiter, Cells& cells) co
 void DelimitedText::split(std::size_t i, Cells& cells) const {
   split(rows_[i], delimiter_, cells);
   cells.erase(cells.begin(), cells.begin() + static_cast<long>(std::min(margin_, cells.size())));
+  for (const std::size_t column : left_out_) {
+    if (column < cells.size()) cells.erase(cells.begin() + static_cast<long>(column));
+  }
 }
 
 Cells DelimitedText::cells(std::size_t i) const {

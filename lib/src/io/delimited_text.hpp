@@ -15,6 +15,8 @@ class DelimitedText : public CellReader {
   std::string_view row(std::size_t i) const { return rows_[i]; }
   void split(std::size_t i, Cells& cells) const;
   Cells cells(std::size_t i) const;
+  /// Takes the column out of every row.
+  void leave_out(std::size_t column) { left_out_.push_back(column); }
 
  private:
   void find_rows();
@@ -26,6 +28,7 @@ class DelimitedText : public CellReader {
   std::vector<std::string_view> rows_;
   /// The columns on the left that are empty in every row.
   std::size_t margin_ = 0;
+  std::vector<std::size_t> left_out_;
 };
 
 }  // namespace tmix

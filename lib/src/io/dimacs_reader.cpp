@@ -40,7 +40,9 @@ std::optional<Links> read_dimacs(const TextFile& file) {
   const bool has_header = words.size() == 4 && words[0] == "p" && !integer_in(words[1]) &&
                           integer_in(words[2]) >= 0 && integer_in(words[3]) >= 0;
   if (!has_header) {
-    if (!is_one_of(file.extension(), {"col", "dimacs", "clq"})) return std::nullopt;
+    const bool later = file.text().substr(0, 4096).find("\np edge ") != std::string_view::npos &&
+                       file.text().find("\ne ") != std::string_view::npos;
+    if (!later && !is_one_of(file.extension(), {"col", "dimacs", "clq"})) return std::nullopt;
     file.fail(words.empty() ? rest : words[0], "expected 'p edge VERTICES EDGES'");
   }
   const std::string_view header = words[0];

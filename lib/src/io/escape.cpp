@@ -47,7 +47,7 @@ std::string escape_csv(std::string_view text) {
   std::string result = resembles_formula(text) ? "'" : "";
   for (const char c : text) result.append(c == '"' ? 2 : 1, c);
   const bool plain = text.find_first_of(",;\"\t\r\n #%{") == std::string_view::npos &&  //
-                     !text.starts_with("//");
+                     !text.starts_with("//") && !text.starts_with("```");
   return plain ? result : '"' + result + '"';
 }
 

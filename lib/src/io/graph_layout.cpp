@@ -128,6 +128,10 @@ Links read_delimited_graph(const TextFile& file, GraphFormat format) {
   }
   Links list = read_links(text);
   mention_possible_counts(text, list);
+  const auto is_blank = [](const Link& link) { return link.value.empty(); };
+  const auto blank = std::ranges::find_if(list.links, is_blank);
+  if (blank != list.links.end() && !std::ranges::all_of(list.links, is_blank))
+    file.notice(fmt::format("line {} has no weight, so it has 1", file.line_of(blank->value)));
   return list;
 }
 

@@ -7,6 +7,7 @@
 
 #include "io/byte_source.hpp"
 #include "io/graph6.hpp"
+#include "io/npy.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
@@ -28,6 +29,7 @@ GraphStream::GraphStream(const std::filesystem::path& path, const Context& conte
     const long ends = std::count(bytes_.begin() + seen, bytes_.end(), '\n');
     lines += ends;
     if (more && ends == 0) continue;
+    if (lines == 0 && !is_npy(bytes_)) std::ranges::replace(bytes_, '\r', '\n');
     const std::size_t complete = more ? bytes_.rfind('\n') : npos;
     is_graph6_ = looks_like_graph6(name(), std::string_view(bytes_).substr(0, complete));
   }

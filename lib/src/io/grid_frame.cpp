@@ -100,7 +100,8 @@ void find_numeric_labels(const DelimitedText& text, Frame& frame) {
   };
   bool top_is_header = false;
   if (frame.row_labels) {
-    top_is_header = frame.rows == frame.width && frame.rows > 1;
+    top_is_header = frame.rows == frame.width && frame.rows > 1 &&
+                    std::ranges::count(frame.header, side[0]) == 0;
   } else if (frame.width == frame.rows + 1) {
     frame.row_labels =
         are_labels(side) || (frame.header.size() >= frame.rows &&

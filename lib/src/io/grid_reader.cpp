@@ -14,6 +14,38 @@
 namespace tmix {
 namespace {
 
+/// Where a header repeats the labels of the rows, any other column that has no number is not a
+/// state.
+std::optional<DelimitedText> without_remarks(const DelimitedText& text) {
+  constexpr std::size_t most_typed_rows = 1000;
+  if (text.size() > most_typed_rows) return std::nullopt;
+  std::size_t top = 0;
+  while (top + 1 < text.size() && filled(text.cells(top)) < 3) ++top;
+  const Cells header = text.cells(top);
+  if (header.size() <= text.size() - top) return std::nullopt;
+  std::set<std::size_t> others;
+  for (std::size_t k = 1; k < header.size(); ++k) others.insert(k);
+  for (std::size_t i = top + 1; i < text.size(); ++i) {
+    const Cells cells = text.cells(i);
+    const auto own =
+        cells.empty() ? header.end() : std::find(header.begin() + 1, header.end(), cells[0]);
+    if (own == header.end() || own->empty()) return std::nullopt;
+    others.erase(own - header.begin());
+    std::erase_if(others,
+                  [&](std::size_t k) { return k < cells.size() && text.is_number(cells[k]); });
+  }
+  if (others.empty() || header.size() - others.size() != text.size() - top ||
+      top + 1 == text.size())
+    return std::nullopt;
+  DelimitedText narrowed = text;
+  for (auto k = others.rbegin(); k != others.rend(); ++k) {
+    if (!header[*k].empty())
+      text.file().notice(fmt::format("the column '{}' is left out", header[*k]));
+    narrowed.leave_out(*k);
+  }
+  return narrowed;
+}
+
 /// Leaves out a last row or column of totals, and gives the number of columns that remain.
 std::size_t drop_totals(const DelimitedText& text, Frame& frame) {
   const auto is_total = [](Labels labels) {
@@ -85,8 +117,9 @@ void require_rectangle(const DelimitedText& text, const Frame& frame) {
   }
   const std::size_t square = frame.rows + (frame.row_labels ? 1 : 0);
   const std::size_t usual = std::ranges::count(widths, square) > 0 ? square : widths[0];
-  if (std::ranges::min(widths) == frame.width) return;
+
   const auto odd = std::ranges::find_if(widths, [&](std::size_t width) { return width != usual; });
+  if (odd == widths.end()) return;
   const std::size_t row = odd - widths.begin();
   text.file().fail(
       text.row(frame.first_row + row),
@@ -116,7 +149,9 @@ std::vector<Link> read_cells(const DelimitedText& text, const Frame& frame,
 
 }  // namespace
 
-Entries read_grid(const DelimitedText& text) {
+Entries read_grid(const DelimitedText& whole) {
+  const std::optional<DelimitedText> narrowed = without_remarks(whole);
+  const DelimitedText& text = narrowed ? *narrowed : whole;
   Frame frame = find_frame(text);
   require_rectangle(text, frame);
   const std::size_t n = drop_totals(text, frame);

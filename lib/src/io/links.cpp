@@ -78,7 +78,8 @@ void mention_lookalikes(const TextFile& file, const std::vector<std::string>& na
   std::unordered_map<std::string, const std::string*> known;
   for (const std::string& name : names) {
     if (name.size() < 2 || integer_in(name)) continue;
-    const auto [entry, is_new] = known.try_emplace(boost::to_lower_copy(name), &name);
+    const auto [entry, is_new] = known.try_emplace(
+        boost::to_lower_copy(name.substr(0, name.find_last_not_of('.') + 1)), &name);
     if (is_new) continue;
     return file.notice(
         fmt::format("'{}' and '{}' are read as different names", *entry->second, name));

@@ -55,6 +55,11 @@ void TextFile::take(std::shared_ptr<const void> storage, std::string_view text) 
     return;
   }
   require_plain_text(name_, text_);
+  if (text_.find('\n') == text_.npos && text_.find('\r') != text_.npos) {
+    const auto lines = std::make_shared<std::string>(text_);
+    std::ranges::replace(*lines, '\r', '\n');
+    return take(lines, *lines);
+  }
   if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);
   if (const auto bad = from_first_bad_byte(text_); !bad.empty()) {
     fail(bad, "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, \"CSV UTF-8\")");
@@ -86,8 +91,7 @@ std::string TextFile::extension() const {
 }
 
 long TextFile::line_of(std::string_view part) const {
-  const char line_end = text_.find('\n') == std::string_view::npos ? '\r' : '\n';
-  return 1 + std::count(text_.data(), part.data(), line_end);
+  return 1 + std::count(text_.data(), part.data(), '\n');
 }
 
 void TextFile::fail(std::string_view part, std::string_view message) const {
