@@ -4,6 +4,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 FUZZ_SECONDS ?= 60
+# Where `unpack` puts the packages, for someone without root.
+INTO ?= $(HOME)/tmix-packages
 # The distribution's Python, which is the one that sees its SciPy.
 PYTHON ?= /usr/bin/python3
 
@@ -13,7 +15,7 @@ PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-d
 TEST_PACKAGES = nauty groff-base zsh fish chromium fonts-liberation graphviz pandoc
 SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')
 
-.PHONY: all run test lint bench fuzz configure clean
+.PHONY: all run test test-linking unpack lint bench fuzz configure clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target tmix_cli
@@ -26,6 +28,14 @@ test: configure
 	@.ci/install $(TEST_PACKAGES)
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+# Builds tmix twice more, and downloads its dependencies.
+test-linking: all
+	@.ci/install clang git dpkg-dev file
+	BUILD=$(BUILD) python3 -B tests/linking/routes.py -v
+
+unpack:
+	@.ci/unpack $(INTO) $(PACKAGES)
 
 lint: configure
 	@.ci/install clang-format clang-tidy flake8 mypy

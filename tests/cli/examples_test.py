@@ -34,9 +34,9 @@ class Examples(WritingTest):
         return result.stdout
 
     def test_commands(self) -> None:
-        """The reference has the examples of the help. Those that build tmix are in tests/linking."""
+        """The reference has the examples of the help. tests/linking runs those that build or link."""
         lines = [line for block in blocks("sh") for line in block.replace("\\\n", "").splitlines()]
-        commands = [line for line in lines if re.search(r"(^|[ (/])tmix [a-z-]", line)]
+        commands = [line for line in lines if re.search(r"(^|[ (]|build/)tmix [a-z-]", line)]
         for name in self.commands():
             self.assertTrue(any(line.startswith(f"tmix {name} ") for line in commands), name)
         for line in dict.fromkeys(commands):
@@ -66,6 +66,11 @@ class Examples(WritingTest):
             self.shell(line)
             self.assertTrue(outline(self.folder / picture.name) == outline(picture),
                             f"run this, and move the file to docs/pictures: {line}")
+
+    def test_every_library_has_its_licence_listed(self) -> None:
+        needed = (ROOT / "Makefile").read_text().split("\nPACKAGES =")[1].split("TEST_PACKAGES")[0]
+        listed = re.findall(r"\| `(\S+-dev)` \|", (ROOT / "docs/install.md").read_text("utf-8"))
+        self.assertCountEqual(listed, re.findall(r"\S+-dev", needed))
 
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:

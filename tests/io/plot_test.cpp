@@ -69,13 +69,14 @@ TEST_CASE("only what is known is drawn as exact") {
            {Cell(), Scale::log, nullptr, "unknown"},
            {HUGE_VAL, Scale::linear, nullptr, "Infinite"},
            {0, Scale::log, nullptr, "off the log scale"}}) {
-    CAPTURE(note);
+    const std::string sentence = note;
+ CAPTURE(sentence);
     const std::string svg = between(value, scale);
     CHECK(marks(svg, "exact") == 2);
     CHECK(marks(svg, "curve") == 0);
     if (kind != nullptr) CHECK(marks(svg, kind) == 1);
-    CHECK(count(svg, note) == 1);
-    CHECK(count(known, note) == 0);
+    CHECK(count(svg, sentence) == 1);
+    CHECK(count(known, sentence) == 0);
     CHECK(count(svg, "nan") + count(svg, "inf") == 0);
   }
 }

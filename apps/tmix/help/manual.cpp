@@ -81,7 +81,7 @@ struct Man {
 Entries entries_of(const std::vector<Flag>& flags) {
   Entries entries;
   for (const auto& [name, value, help] : flags)
-    entries.emplace_back("--" + name + (value.empty() ? "" : " ") + value, help);
+    entries.emplace_back(fmt::format("--{}{}{}", name, value.empty() ? "" : " ", value), help);
   return entries;
 }
 

@@ -31,7 +31,7 @@ std::string shell_word(const std::string& text) {
 /// With the model's flags first.
 std::string command_line(const Command& command, const Arguments& arguments) {
   std::vector<Flag> flags = all_flags(command);
-  std::ranges::rotate(flags, flags.begin() + std::ssize(command.flags));
+  std::rotate(flags.begin(), flags.begin() + std::ssize(command.flags), flags.end());
   std::string line = fmt::format("tmix {} {}", command.name, arguments.model());
   for (const Flag& flag : flags) {
     if (!arguments.has(flag.name)) continue;
