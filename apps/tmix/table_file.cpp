@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 /// The flags that decide the rows and, on a second line, the columns, which tell the command.
 std::string describe(const Job& job, const std::vector<Column>& columns) {
   static const std::set<std::string> free_to_change = {"output", "threads", "max-memory",
-                                                       "time-limit", "quiet"};
+                                                       "time-limit", "quiet", "plot", "scale"};
   std::string text = job.arguments().model();
   for (const auto& [flag, values] : job.arguments().given()) {
     if (!free_to_change.contains(flag))
@@ -53,6 +53,11 @@ void TableFile::resume(TableWriter& writer, std::uint64_t digest) {
   if (earlier().chains > 0 && digest != earlier().digest) {
     throw InputError(fmt::format(
         "{} was begun from other input, and is left as it is; remove it or choose another name",
+        name_));
+  }
+  if (job_.results() != nullptr && earlier().chains > 0) {
+    throw InputError(fmt::format(
+        "--plot would lack the rows that {} already has; resume it without --plot, or remove it",
         name_));
   }
   file_.resume();

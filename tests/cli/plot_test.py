@@ -119,6 +119,17 @@ class Plots(WritingTest):
         self.assertIn("7/9", texts(self.plot("export matrix --file - --exact --power 2", "1/3,2/3\n1,0")))
         self.assertIn("≈1", texts(self.plot("info landscape --costs 0,30 --beta 1")))
 
+    def test_piped_graphs(self) -> None:
+        self.assertEqual(len(of_class(self.plot("info walk --graph -", "0 1\n1 2\n"), "arrow")), 4)
+        triangle_and_path = self.plot("table walk --graph - --lazy", "Bw\nBg\n")
+        self.assertEqual(len(of_class(triangle_and_path, "exact")), 4)
+
+    def test_a_resumed_table_is_not_drawn_in_part(self) -> None:
+        sweep = f"table coloring --graph path:2,200 --colors 3 --output {self.folder}/t.csv"
+        self.assertEqual(run(sweep).returncode, 3)
+        self.refused(2, f"{sweep} --plot {self.folder}/p.svg", "resume it without --plot")
+        self.assertFalse((self.folder / "p.svg").exists())
+
     def test_the_table_is_the_same_with_a_plot(self) -> None:
         for chain in ["table hardcore --graph path:3:5", "info walk --graph path:3 --format json"]:
             self.assertEqual(self.output(f"{chain} --plot {self.folder}/p.svg"), self.output(chain))
@@ -131,6 +142,7 @@ class Plots(WritingTest):
             (2, "info walk --graph path:2:3", "one chain"),
             (3, "info walk --graph path:41", "at most 40 states"),
             (2, "curve walk --graph path:3 --scale cubic", "--scale"),
+            (2, "hitting walk --graph path:3 --kemeny", "needs --target"),
             (2, "check walk --graph path:3", "but of table"),
             (2, f"info walk --graph {old}", "would replace"),
         ]:

@@ -53,7 +53,7 @@ Command report_command() {
           "with the\n"
           "reason. With --output and --format, one row describes the file.",
           {{"output", "FILE", "Replace this file, all at once (standard output)"},
-           {"eps", "LIST", "The distance to reach (1/4)"},
+           eps_flag(),
            start_flag(),
            distance_flag(),
            all_starts_flag(),

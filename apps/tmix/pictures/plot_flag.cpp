@@ -8,6 +8,7 @@
 #include "output_flag.hpp"
 #include "pictures/figures.hpp"
 #include "pictures/state_pictures.hpp"
+#include "shared_flags.hpp"
 #include "tmix/io/atomic_file.hpp"
 
 namespace tmix::cli {
@@ -51,12 +52,12 @@ const std::vector<Picture>& pictures() {
        {"re", "im"}},
       {"curve",
        "d(t), with a curve for each chain",
-       "shuffle --cards 6:8 --dynamics riffle --steps 0:12 --plot cutoff.svg",
+       "shuffle --cards 52 --dynamics riffle --steps 0:12 --plot cutoff.svg",
        curve_figure,
        {"t", "distance", "sampled", "sampled_low", "sampled_high"},
        {scale, {"eps", "LIST", "The distances to mark in --plot (1/4)"}}},
       {"hitting",
-       "the chances and the mean times",
+       "the chances and the mean times of --target",
        "walk --graph path:9 --target 0 --plot hitting.svg",
        hitting_figure,
        {"state", "probability", "mean_time"},
@@ -134,13 +135,15 @@ void run_and_plot(const Command& command, Job& job) {
   require_writable(arguments, "plot");
   if (arguments.text("output", "") == path) throw InputError("--plot and --output name one file");
   chosen_scales(arguments);
-  if (std::ranges::min(arguments.numbers("eps", "1/4")) <= 0)
-    throw InputError("--eps must be positive");
+  chosen_tolerances(arguments);
+  if (command.name == "hitting" && !arguments.has("target")) throw InputError("--plot needs --target");
 
   Results table;
   if (picture->figure == nullptr) {
     job.record(draw_diagram, arguments, table);
-    if (job.exit_code() == answered) command.run(job);
+    // Recorded too, so that it reads the kept copy of a pipe.
+    table.salvage = [] {};
+    if (job.exit_code() == answered) job.record(command.run, arguments, table);
     return;
   }
   table.wanted = picture->keys;
