@@ -13,8 +13,8 @@ using namespace std::chrono_literals;
 
 /// The flags that decide the rows and, on a second line, the columns, which tell the command.
 std::string describe(const Job& job, const std::vector<Column>& columns) {
-  static const std::set<std::string> free_to_change = {"output", "threads", "max-memory",
-                                                       "time-limit", "quiet", "plot", "scale"};
+  static const std::set<std::string> free_to_change = {
+      "output", "threads", "max-memory", "time-limit", "quiet", "plot", "scale"};
   std::string text = job.arguments().model();
   for (const auto& [flag, values] : job.arguments().given()) {
     if (!free_to_change.contains(flag))

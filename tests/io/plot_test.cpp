@@ -70,7 +70,7 @@ TEST_CASE("only what is known is drawn as exact") {
            {HUGE_VAL, Scale::linear, nullptr, "Infinite"},
            {0, Scale::log, nullptr, "off the log scale"}}) {
     const std::string sentence = note;
- CAPTURE(sentence);
+    CAPTURE(sentence);
     const std::string svg = between(value, scale);
     CHECK(marks(svg, "exact") == 2);
     CHECK(marks(svg, "curve") == 0);

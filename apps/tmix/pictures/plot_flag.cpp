@@ -136,7 +136,8 @@ void run_and_plot(const Command& command, Job& job) {
   if (arguments.text("output", "") == path) throw InputError("--plot and --output name one file");
   chosen_scales(arguments);
   chosen_tolerances(arguments);
-  if (command.name == "hitting" && !arguments.has("target")) throw InputError("--plot needs --target");
+  if (command.name == "hitting" && !arguments.has("target"))
+    throw InputError("--plot needs --target");
 
   Results table;
   if (picture->figure == nullptr) {

@@ -36,7 +36,7 @@ std::vector<Permutation> all_permutations(int count) {
   Permutation rotation = swap;
   std::swap(swap[0], swap[1]);
   if (count == 2) return {swap};
-  std::ranges::rotate(rotation, rotation.begin() + 1);
+  std::rotate(rotation.begin(), rotation.begin() + 1, rotation.end());
   return {swap, rotation};
 }
 
