@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 namespace tmix {
 
@@ -16,6 +17,16 @@ void prefer_huge_pages(T* data, std::ptrdiff_t count) {
   if (bytes < worthwhile) return;
   const std::size_t skip = page - reinterpret_cast<std::uintptr_t>(data) % page;
   madvise(reinterpret_cast<char*>(data) + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
+}
+
+/// `count` zeros, in huge pages if that is worthwhile.
+template <class T>
+std::vector<T> huge_vector(std::size_t count) {
+  std::vector<T> values;
+  values.reserve(count);
+  prefer_huge_pages(values.data(), static_cast<std::ptrdiff_t>(count));
+  values.resize(count);
+  return values;
 }
 
 }  // namespace tmix

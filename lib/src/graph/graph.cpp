@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/huge_pages.hpp"
 #include "tmix/base/error.hpp"
+#include "tmix/base/parallel.hpp"
 
 namespace tmix {
 
@@ -28,34 +30,41 @@ struct Graph::Storage {
       if (u != v) ++offsets[v + 1];
     }
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    std::vector<std::pair<int, int>> ends(offsets.back());
+    // A neighbour in the upper half of a word and its edge in the lower sort as one number.
+    std::vector<std::uint64_t> ends = huge_vector<std::uint64_t>(offsets.back());
     std::vector<int> next = offsets;
-    for (int id = 0; const auto& [u, v] : edges) {
-      ends[next[u]++] = {v, id};
-      if (u != v) ends[next[v]++] = {u, id};
+    for (std::uint64_t id = 0; const auto& [u, v] : edges) {
+      ends[next[u]++] = static_cast<std::uint64_t>(v) << 32 | id;
+      if (u != v) ends[next[v]++] = static_cast<std::uint64_t>(u) << 32 | id;
       ++id;
     }
-    for (int v = 0; v < vertices; ++v) {
-      std::sort(ends.begin() + offsets[v], ends.begin() + offsets[v + 1]);
-    }
-    targets.resize(ends.size());
-    edge_ids.resize(ends.size());
-    for (std::size_t i = 0; i < ends.size(); ++i) std::tie(targets[i], edge_ids[i]) = ends[i];
+    targets = huge_vector<int>(ends.size());
+    edge_ids = huge_vector<int>(ends.size());
+    parallel_chunks(vertices, 1 << 12, [&](int first, int last) {
+      for (int v = first; v < last; ++v)
+        std::sort(ends.begin() + offsets[v], ends.begin() + offsets[v + 1]);
+      for (int i = offsets[first]; i < offsets[last]; ++i) {
+        targets[i] = static_cast<int>(ends[i] >> 32);
+        edge_ids[i] = static_cast<int>(ends[i]);
+      }
+    });
   }
 
   /// Keeps the first copy of each edge, and returns whether there were others.
   bool merge_repeats() {
     std::vector<bool> repeat(edges.size());
+    bool found = false;
     for (int v = 0; v + 1 < std::ssize(offsets); ++v) {
       for (int i = offsets[v] + 1; i < offsets[v + 1]; ++i) {
         if (targets[i] != targets[i - 1]) continue;
-        repeat[edge_ids[i]] = true;
+        repeat[edge_ids[i]] = found = true;
         if (weights.empty() || weights[edge_ids[i]] == weights[edge_ids[i - 1]]) continue;
         throw InputError(fmt::format("the edge {} {} is given with two weights, {} and {}", name(v),
                                      name(targets[i]), to_string(weights[edge_ids[i - 1]]),
                                      to_string(weights[edge_ids[i]])));
       }
     }
+    if (!found) return false;
     std::size_t kept = 0;
     for (std::size_t id = 0; id < edges.size(); ++id) {
       if (repeat[id]) continue;
@@ -64,7 +73,7 @@ struct Graph::Storage {
     }
     edges.resize(kept);
     if (!weights.empty()) weights.resize(kept);
-    return kept < repeat.size();
+    return true;
   }
 };
 

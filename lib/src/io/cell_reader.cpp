@@ -31,22 +31,23 @@ std::optional<double> plain_decimal(std::string_view cell) {
   return value;
 }
 
-/// The value of up to 18 digits with perhaps a point, which needs no long arithmetic.
-std::optional<Rational> short_decimal(std::string_view cell) {
+/// Reads up to 19 digits with perhaps a point, which need no long arithmetic.
+bool read_short_decimal(std::string_view cell, Rational& value) {
   unsigned long numerator = 0, denominator = 0;
-  if (cell.size() > 19 || cell.empty() || !is_digit(cell[0])) return std::nullopt;
+  if (cell.size() > 19 || cell.empty() || !is_digit(cell[0])) return false;
   for (const char c : cell) {
     if (c == '.' && denominator == 0) {
       denominator = 1;
       continue;
     }
-    if (!is_digit(c)) return std::nullopt;
+    if (!is_digit(c)) return false;
     numerator = 10 * numerator + (c - '0');
     denominator *= 10;
   }
-  const unsigned long common =
-      denominator == 0 ? denominator = 1 : std::gcd(numerator, denominator);
-  return std::optional<Rational>(std::in_place, numerator / common, denominator / common);
+  denominator = std::max(denominator, 1UL);
+  const unsigned long common = std::gcd(numerator, denominator);
+  mpq_set_ui(value.get_mpq_t(), numerator / common, denominator / common);
+  return true;
 }
 
 /// Whether `mark` could be a thousands separator, as in 12,345.
@@ -113,9 +114,15 @@ Rational CellReader::read_exactly(std::string_view cell) const {
 }
 
 Rational CellReader::exact(std::string_view cell) const {
-  if (auto value = decimal_comma_ ? std::nullopt : short_decimal(cell)) return *std::move(value);
+  Rational value;
+  read(cell, value);
+  return value;
+}
+
+void CellReader::read(std::string_view cell, Rational& value) const {
+  if (!decimal_comma_ && read_short_decimal(cell, value)) return;
   try {
-    return read_exactly(cell);
+    value = read_exactly(cell);
   } catch (const InputError& error) {
     file_.fail(cell, error.what());
   }
@@ -146,7 +153,7 @@ double CellReader::last_place(std::string_view cell) const {
   return std::pow(10.0, exponent - static_cast<double>(mark - point - 1) - (percent ? 2 : 0));
 }
 
-std::optional<std::int64_t> integer_in(std::string_view cell) {
+std::optional<std::int64_t> any_integer_in(std::string_view cell) {
   std::int64_t value = 0;
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
   if (error != std::errc{}) return std::nullopt;

@@ -24,6 +24,8 @@ class CellReader {
   bool is_number(std::string_view cell) const;
   /// Throws InputError, naming the line, unless the cell is a number with one reading.
   Rational exact(std::string_view cell) const;
+  /// The same into an existing number, which is quicker for millions of them.
+  void read(std::string_view cell, Rational& value) const;
   /// As exact(), to a few units of roundoff. A size beyond 10^±300 is clamped, and where exact()
   /// would throw the result is NaN.
   double approximate(std::string_view cell) const;
@@ -41,7 +43,18 @@ class CellReader {
 };
 
 /// The value of `12`, `12.0` or `1.2e+01`.
-std::optional<std::int64_t> integer_in(std::string_view cell);
+std::optional<std::int64_t> any_integer_in(std::string_view cell);
+
+/// The same, and quick for plain digits.
+inline std::optional<std::int64_t> integer_in(std::string_view cell) {
+  if (cell.empty() || cell.size() > 18) return any_integer_in(cell);
+  std::int64_t value = 0;
+  for (const char c : cell) {
+    if (c < '0' || c > '9') return any_integer_in(cell);
+    value = 10 * value + (c - '0');
+  }
+  return value;
+}
 
 /// The text that a cell stands for: doubled quotes and the guard before a formula are undone.
 std::string name_in(std::string_view cell);

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <sstream>
 
+#include "base/huge_pages.hpp"
 #include "io/entries.hpp"
 #include "io/graph_limits.hpp"
 
@@ -149,7 +150,7 @@ std::optional<Entries> read_coordinates(const DelimitedText& text, EmptyRows emp
   const bool by_rows =
       !market && opening.size() > 1 && opening[1].find(':') != std::string_view::npos;
   std::vector<Link> links =
-      by_rows ? read_prism_rows(text, shape) : std::vector<Link>(text.size() - 1);
+      by_rows ? read_prism_rows(text, shape) : huge_vector<Link>(text.size() - 1);
   if (shape.entries != std::ssize(links)) {
     file.fail(text.row(0),
               fmt::format("{} entries are announced, but {} follow", shape.entries, links.size()));

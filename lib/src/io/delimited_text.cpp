@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/huge_pages.hpp"
+
 namespace tmix {
 namespace {
 
@@ -31,10 +33,26 @@ bool is_comment(std::string_view line) {
 }
 
 bool holds_data(std::string_view line) {
+  if (!line.empty() && line[0] >= '0' && line[0] <= '9') return true;
   line = trim(line);
   return !is_comment(line) && std::ranges::any_of(line, [](char c) {
     return c != ',' && c != ';' && c != '"' && c != '\x1a' && !is_blank(c);
   });
+}
+
+/// Splits a row of plain numbers, as large files have, in one pass. Gives false for any other row.
+bool split_plain(std::string_view row, char delimiter, Cells& cells) {
+  cells.clear();
+  if (row.ends_with('\r')) row.remove_suffix(1);
+  const char* const end = row.data() + row.size();
+  for (const char* at = row.data();; ++at) {
+    const char* const start = at;
+    while (at != end && ((*at >= '-' && *at <= '9') || *at == 'e' || *at == '+')) ++at;
+    if (at == start) return false;
+    cells.emplace_back(start, at);
+    if (at == end) return true;
+    if (*at != delimiter) return false;
+  }
 }
 
 /// The quote that closes the one at `open`, passing over doubled ones.
@@ -58,6 +76,9 @@ void DelimitedText::find_rows() {
   const std::string_view text = file_.text();
 
   std::size_t quote = text.find('"');
+  // A guess, which costs nothing where it is too large.
+  rows_.reserve(text.size() / 8);
+  prefer_huge_pages(rows_.data(), std::ssize(text) / 8);
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     if (!holds_data(text.substr(start, end - start)) && text[start] != '"') continue;
@@ -143,8 +164,9 @@ void DelimitedText::split(std::string_view row, char delimiter, Cells& cells) co
 }
 
 void DelimitedText::split(std::size_t i, Cells& cells) const {
-  split(rows_[i], delimiter_, cells);
-  cells.erase(cells.begin(), cells.begin() + static_cast<long>(std::min(margin_, cells.size())));
+  if (!split_plain(rows_[i], delimiter_, cells)) split(rows_[i], delimiter_, cells);
+  if (margin_ > 0)
+    cells.erase(cells.begin(), cells.begin() + static_cast<long>(std::min(margin_, cells.size())));
   for (const std::size_t column : left_out_) {
     if (column < cells.size()) cells.erase(cells.begin() + static_cast<long>(column));
   }

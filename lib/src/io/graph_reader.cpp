@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "base/huge_pages.hpp"
 #include "io/graph6.hpp"
 #include "io/graph_formats.hpp"
 #include "io/graph_layout.hpp"
 #include "tmix/base/error.hpp"
-#include "tmix/base/parallel.hpp"
 
 namespace tmix {
 namespace {
@@ -45,11 +45,7 @@ std::vector<Rational> read_weights(const Links& list) {
   std::vector<Rational> weights(std::ranges::all_of(list.links, is_one) ? 0 : list.links.size());
   for_rows(weights.size(), [&](std::size_t first, std::size_t last) {
     for (std::size_t i = first; i < last; ++i) {
-      if (is_one(list.links[i])) {
-        weights[i] = 1;
-      } else {
-        weights[i] = list.reader.exact(list.links[i].value);
-      }
+      list.reader.read(is_one(list.links[i]) ? "1" : list.links[i].value, weights[i]);
     }
   });
   return weights;
@@ -70,9 +66,10 @@ void mention_directions(const Graph& graph, const Links& list) {
 }
 
 Graph to_graph(Links list, bool unweighted) {
-  std::vector<Edge> edges;
-  edges.reserve(list.links.size());
-  for (const auto& [from, to, value] : list.links) edges.push_back({from, to});
+  std::vector<Edge> edges = huge_vector<Edge>(list.links.size());
+  std::ranges::transform(list.links, edges.begin(), [](const Link& link) {
+    return Edge{link.from, link.to};
+  });
   std::vector<Rational> weights = unweighted ? std::vector<Rational>() : read_weights(list);
   const auto vertices = static_cast<int>(list.names.size());
   try {

@@ -6,7 +6,9 @@
 #include <atomic>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <unordered_map>
+#include <utility>
 
+#include "base/huge_pages.hpp"
 #include "io/link_layout.hpp"
 #include "tmix/base/parallel.hpp"
 
@@ -16,22 +18,23 @@ namespace {
 /// The `to` of a name that is alone on its row.
 constexpr Index nothing = -1;
 
+void renumber(Links& list, const std::vector<Index>& rank) {
+  for (auto& [from, to, value] : list.links) {
+    from = rank[from];
+    if (to != nothing) to = rank[to];
+  }
+}
+
 /// Numbers the names on all cores, if they are all integers of moderate size, as they are in most
 /// large files.
 bool read_numbered(const LinkLayout& layout, Links& list) {
   const auto most =
       static_cast<std::int64_t>(std::min<std::size_t>(8 * layout.size() + 1000, 1 << 30));
-  std::vector<std::atomic<bool>> used(most);
   std::atomic<bool> numbered = true;
   for_rows(layout.size(), [&](std::size_t first, std::size_t last) {
     const auto number = [&](std::string_view name) {
       const std::int64_t value = integer_in(name).value_or(-1);
-      if (value >= 0 && value < most) {
-        if (!used[value].load(std::memory_order_relaxed))
-          used[value].store(true, std::memory_order_relaxed);
-      } else {
-        numbered = false;
-      }
+      if (value < 0 || value >= most) numbered = false;
       return static_cast<Index>(value);
     };
     Cells cells;
@@ -41,25 +44,30 @@ bool read_numbered(const LinkLayout& layout, Links& list) {
     }
   });
   if (!numbered) return false;
+  // First whether each number is used, and then its position among those that are.
   std::vector<Index> rank;
-  for (Index value = 0; value < most; ++value) {
-    if (!used[value].load(std::memory_order_relaxed)) continue;
-    rank.resize(value + 1, static_cast<Index>(list.names.size()));
-    list.names.push_back(std::to_string(value));
+  for (const auto& [from, to, value] : list.links) {
+    if (std::max(from, to) >= std::ssize(rank)) rank.resize(std::max(from, to) + 1);
+    rank[from] = rank[to == nothing ? from : to] = 1;
+  }
+  list.names.reserve(std::ranges::count(rank, 1));
+  for (std::size_t value = 0; value < rank.size(); ++value) {
+    if (std::exchange(rank[value], list.names.size()) == 1)
+      list.names.push_back(std::to_string(value));
   }
   if (rank.size() == list.names.size()) return true;
-  for (auto& [from, to, value] : list.links) {
-    from = rank[from];
-    if (to != nothing) to = rank[to];
-  }
+  renumber(list, rank);
   return true;
 }
 
 /// If all the names are integers, 1 and 1.0 are one name.
 void read_named(const LinkLayout& layout, Links& list) {
-  std::unordered_map<std::string_view, Index> known;
+  // Short keys lie in the table's own nodes, which is quicker than looking back into the file.
+  std::unordered_map<std::string, Index> known;
+  known.reserve(layout.size() / 4);
   const auto number = [&](std::string_view name) {
-    const auto [entry, is_new] = known.try_emplace(name, static_cast<Index>(list.names.size()));
+    const auto [entry, is_new] =
+        known.try_emplace(std::string(name), static_cast<Index>(list.names.size()));
     if (is_new) list.names.push_back(name_in(name));
     return entry->second;
   };
@@ -91,7 +99,7 @@ void mention_lookalikes(const TextFile& file, const std::vector<std::string>& na
 Links read_links(const DelimitedText& text) {
   const LinkLayout layout(text);
   if (layout.size() == 0) text.file().fail("the file has a header and no data");
-  Links list{.reader = text, .links = std::vector<Link>(layout.size())};
+  Links list{.reader = text, .links = huge_vector<Link>(layout.size())};
   if (!read_numbered(layout, list)) {
     read_named(layout, list);
     mention_lookalikes(text.file(), list.names);
@@ -122,10 +130,7 @@ void order_numbered_names(Links& list) {
     rank[old] = static_cast<Index>(names.size() - 1);
   }
   list.names = std::move(names);
-  for (auto& [from, to, value] : list.links) {
-    from = rank[from];
-    if (to != nothing) to = rank[to];
-  }
+  renumber(list, rank);
 }
 
 void for_rows(std::size_t rows, const std::function<void(std::size_t, std::size_t)>& read) {

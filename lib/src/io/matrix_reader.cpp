@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "base/huge_pages.hpp"
 #include "io/entries.hpp"
 #include "tmix/analysis/matrix_source.hpp"
 #include "tmix/base/parallel.hpp"
@@ -43,7 +44,7 @@ class Rows {
       for (const Link& link : links) sorted[next[link.from]++] = link;
       links.swap(sorted);
     }
-    values_.resize(links.size());
+    values_ = huge_vector<double>(links.size());
     sums_.resize(size());
     parallel_chunks(size(), 64, [&](Index first, Index last) {
       for (Index row = first; row < last; ++row) read_row(row);
@@ -122,7 +123,7 @@ class Rows {
   void read_row(Index row) {
     const auto links = entries_.links.begin();
     const std::span own(links + starts_[row], links + starts_[row + 1]);
-    if (!std::ranges::is_sorted(own, {}, &Link::to)) std::ranges::stable_sort(own, {}, &Link::to);
+    if (!std::ranges::is_sorted(own, {}, &Link::to)) std::ranges::sort(own, {}, &Link::to);
     long double sum = 0;
     for (Index i = starts_[row]; i < starts_[row + 1]; ++i) {
       sum += values_[i] = links[i].value.empty() ? 1 : entries_.reader.approximate(links[i].value);
