@@ -13,3 +13,5 @@ add_example(new_model "12 packings, Z = 1693\n.*best packing: 0.9[0-9]*\n")
 add_example(new_dynamics "gap 0.2000 .*gap 0.4000 .*same pi: true, dominates: false")
 # Three discs on three pegs have 27 positions.
 add_example(own_states "27 states.*only those reachable from aaa")
+# Three times the length takes the plain walk nine times as long, and the lifted one three times.
+add_example(lifted_walk "119, lifted t_mix 38, reversible: false.*1069, lifted t_mix 116")

@@ -6,7 +6,7 @@ from measure import Bench, header, row
 
 CEILING = 3
 GRID = "hardcore --graph grid:5x5"
-MARGINS = "margins --rows 3,2,2,2,2,2 --columns 3,2,2,2,2,2"
+MARGINS = "margins --rows 3,3,3,2,2,2 --columns 3,3,3,2,2,2"
 # Each chain with the Glauber chain that it is held to.
 PAIRS = {
     f"{GRID} --dynamics scan": "hardcore --graph grid:3x9",
