@@ -21,7 +21,8 @@ class Bounds(CommandTest):
         row = self.rows("bounds shuffle --cards 4")[0]
         self.assertIsNone(row["spectral_upper"])
         self.assertEqual(row["spectral_upper_reason"], "the chain is not reversible")
-        self.assertIn("not glauber", self.output("bounds ising --graph path:3 --beta 0.1 --dynamics metropolis"))
+        text = self.output("bounds ising --graph path:3 --beta 0.1 --dynamics metropolis")
+        self.assertIn("not glauber", text)
         self.refused(2, "bounds walk --graph path:3 --eps 0", "--eps")
 
     def test_dear_bounds_are_left_out(self) -> None:

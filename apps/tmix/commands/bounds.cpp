@@ -56,7 +56,7 @@ Cell ratio_cell(const Bound& bound, const MixingTime& time, const Estimate& gap)
   }
   if (!bound.value || truth.value == 0 || truth.digits() < 2) return {};
   return Estimate::relative(*bound.value / truth.value,
-                            std::max(4e-4, to_double(truth.error / truth.value)));
+                            std::max(5.001e-4, to_double(truth.error / truth.value)));
 }
 
 std::string set_names(const Analysis& analysis, const std::vector<Index>& states,

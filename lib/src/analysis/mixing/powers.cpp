@@ -158,8 +158,15 @@ template <class S>
 void Powers<S>::advance(Moving& moving, const Integer& steps) {
   const auto [stepping, squaring] = costs<S>(size_, transposed_.nonZeros(),
                                              moving.laws.values.cols(), steps, std::ssize(levels_));
-  if (squaring < stepping) return advance_densely(moving, steps);
-  for (Integer done = 0; done < steps; ++done) step(moving);
+  if (stepping <= squaring) {
+    for (Integer done = 0; done < steps; ++done) step(moving);
+    return;
+  }
+  // The times of a curve are mostly evenly spaced, and then one power serves them all.
+  const bool repeated = std::exchange(last_steps_, steps) == steps;
+  if (!repeated || 2 * moving.laws.values.cols() < size_) return advance_densely(moving, steps);
+  if (stride_.t != steps) advance_densely(stride_ = start(every_state(size_)), steps);
+  moving = multiply(stride_, moving);
 }
 
 template <class S>

@@ -47,6 +47,8 @@ class Powers {
   Wide entry_error_;
   Index longest_row_ = 0;
   std::deque<Moving> levels_;
+  Integer last_steps_ = 0;
+  Moving stride_;
 };
 
 /// Roughly the seconds that Powers<S> needs to take `columns` laws through `steps` steps.

@@ -16,23 +16,45 @@ namespace {
 
 using Triplets = std::vector<Eigen::Triplet<Rational, Index>>;
 
+Sparse<Rational> matrix_of(const Triplets& entries, std::size_t classes) {
+  Sparse<Rational> matrix(static_cast<Index>(classes), static_cast<Index>(classes));
+  matrix.setFromTriplets(entries.begin(), entries.end());
+  return matrix;
+}
+
+/// The uniform law is stationary, so the classes need not be counted.
+std::vector<Rational> class_sizes(const Sparse<Rational>& reversal, const Integer& orders,
+                                  const Context& context) {
+  const Analysis reversed(std::make_shared<MatrixSource>(reversal), context);
+  std::vector<Rational> sizes;
+  for (const Estimate& share : stationary(reversed, {.exact = true}).pi) {
+    sizes.emplace_back(share.exact.value_or(0) * orders);
+  }
+  if (sizes[0] != 1 || std::ranges::any_of(sizes, [](auto& n) { return n.get_den() != 1; })) {
+    throw InputError("the shuffle does not reach every order, or does not lump by its statistic");
+  }
+  return sizes;
+}
+
+/// The orders with 1, 2, … rising sequences: Eulerian numbers, by putting in one card at a time.
+std::vector<Rational> orders_by_rising_sequences(int cards) {
+  std::vector<Rational> orders(cards);
+  orders[0] = 1;
+  for (int n = 2; n <= cards; ++n) {
+    for (int k = n - 1; k > 0; --k) orders[k] = (k + 1) * orders[k] + (n - k) * orders[k - 1];
+  }
+  return orders;
+}
+
 class LumpedWalk final : public AnyScalarSource<LumpedWalk, WalkClasses> {
  public:
   /// `reversal` is the time reversal on the classes, and `members` has an order from each.
-  LumpedWalk(const Triplets& reversal, std::vector<Word> members, const Word& start,
-             const Rational& mean_sign, const Context& context)
-      : AnyScalarSource(start, mean_sign), members_(std::move(members)) {
-    Sparse<Rational> backwards(size(), size());
-    backwards.setFromTriplets(reversal.begin(), reversal.end());
-    // The uniform law is stationary, so the classes need not be counted.
-    const Analysis reversed(std::make_shared<MatrixSource>(backwards), context);
-    for (const Estimate& share : stationary(reversed, {.exact = true}).pi) {
-      sizes_.emplace_back(share.exact.value_or(0) * state_count());
-    }
-    if (sizes_[0] != 1 || std::ranges::any_of(sizes_, [](auto& n) { return n.get_den() != 1; })) {
-      throw InputError("the shuffle does not reach every order, or does not lump by its statistic");
-    }
-    matrix_ = backwards.transpose();
+  LumpedWalk(const Sparse<Rational>& reversal, std::vector<Word> members,
+             std::vector<Rational> sizes, const Word& start, const Rational& mean_sign)
+      : AnyScalarSource(start, mean_sign),
+        members_(std::move(members)),
+        sizes_(std::move(sizes)),
+        matrix_(reversal.transpose()) {
     for (Index from = 0; from < size(); ++from) {
       for (Sparse<Rational>::InnerIterator entry(matrix_, from); entry; ++entry) {
         entry.valueRef() *= sizes_[entry.index()] / sizes_[from];
@@ -81,12 +103,12 @@ class Reversal {
 
   const std::vector<Word>& members() const { return members_; }
 
-  Triplets entries() const {
+  Sparse<Rational> matrix() const {
     Triplets entries;
     for (Index from = 0; from < std::ssize(rows_); ++from) {
       for (const auto& [to, chance] : rows_[from]) entries.emplace_back(from, to, chance);
     }
-    return entries;
+    return matrix_of(entries, rows_.size());
   }
 
   /// Throws InputError if an order moves unlike the member of its class. Every order of a small
@@ -185,13 +207,15 @@ std::shared_ptr<const Source> lump_group_walk(const StepLaw& law, const Statisti
   reversal.verify();
   Rational mean_sign = 0;
   for (const auto& [order, chance] : law) mean_sign += chance * (1 - swaps_in(order) % 2 * 2);
-  return std::make_shared<LumpedWalk>(reversal.entries(), reversal.members(), first, mean_sign,
-                                      context);
+  const Sparse<Rational> matrix = reversal.matrix();
+  return std::make_shared<LumpedWalk>(
+      matrix, reversal.members(), class_sizes(matrix, Integer::factorial(first.size()), context),
+      first, mean_sign);
 }
 
 std::shared_ptr<const Source> lump_riffles(int cards, const Rational& hold, const Word& start,
                                            const Context& context) {
-  constexpr int max_cards = 128;
+  constexpr int max_cards = 520;
   if (cards > max_cards) {
     throw LimitError(
         fmt::format("{0} cards have {0}! orders; the limit is {1} cards", cards, max_cards));
@@ -203,6 +227,7 @@ std::shared_ptr<const Source> lump_riffles(int cards, const Rational& hold, cons
   Triplets reversal;
   std::vector<Word> members;
   for (int i = 0; i < cards; ++i) {
+    context.report("lumping the walk");
     Word& member = members.emplace_back(ordered_deck(cards));
     std::reverse(member.begin(), member.begin() + i + 1);
     if (hold > 0) reversal.emplace_back(i, i, hold);
@@ -214,8 +239,9 @@ std::shared_ptr<const Source> lump_riffles(int cards, const Rational& hold, cons
   }
   // Exchanging two unlike coins at positions 2k and 2k + 1 changes the sign, and the rest are even.
   const Rational mean_sign = hold + (1 - hold) / pow(Rational(2), cards / 2);
-  return std::make_shared<LumpedWalk>(reversal, std::move(members), checked_start(start, cards),
-                                      mean_sign, context);
+  return std::make_shared<LumpedWalk>(matrix_of(reversal, cards), std::move(members),
+                                      orders_by_rising_sequences(cards),
+                                      checked_start(start, cards), mean_sign);
 }
 
 }  // namespace tmix
