@@ -29,14 +29,15 @@ class Dynamics(CommandTest):
             with self.subTest(plain):
                 chain = at_beta(plain, "0.6") + " --hold 1/4"
                 row = self.rows(f"table {chain}")[0]
-                far, near = self.column("distance", f"curve {chain} --steps {row['t_mix'] - 1},{row['t_mix']}")
+                *_, far, near = self.column("distance", f"curve {chain} --steps 0:{row['t_mix']}")
                 self.assertTrue(far > 0.25 >= near)
                 self.assertAlmostEqual(self.column("re", f"spectrum {chain}")[1], 1 - row["gap"], 6)
                 self.assertEqual(self.column("passed", f"check {chain}"), [True])
                 states = self.column("state", f"stationary {chain}")
                 self.assertEqual(len(states), row["states"])
                 self.assertLessEqual(set(self.column("state", f"sample {chain} --steps 20")), set(states))
-                self.assertEqual(self.column("probability", f"hitting {chain} --target {states[0]}")[-1], 1)
+                reached = self.column("probability", f"hitting {chain} --target {states[0]}")
+                self.assertEqual(set(reached), {1})
                 self.assertIn("/", self.output(f"export {at_beta(plain, '0')} --exact"))
 
     def test_annealing_at_one_beta_is_the_curve(self) -> None:
@@ -50,7 +51,7 @@ class Dynamics(CommandTest):
                     self.column("distance", f"curve {fixed} --lazy --steps 3 --start {start}")[0], 10)
 
     def test_published_times_of_the_switch_chain(self) -> None:
-        # Rechner and Berger (2016). Their chain picks rows and columns with repeats, so it holds more.
+        # From Rechner and Berger's marathon, whose switch chain holds more often.
         self.assertEqual(self.column(
             "t_mix", "table margins --rows 2,1,1 --columns 1,2,1 --hold 3/4 --eps 0.001"), [72])
         self.assertEqual(self.column(
@@ -68,9 +69,9 @@ class Dynamics(CommandTest):
 
     def test_compare(self) -> None:
         self.assertEqual(len(self.rows("compare ising --graph path:3 --beta 1 --field 1")), 6)
-        self.assertEqual(self.column("peskun", "compare hardcore --graph path:4 --dynamics glauber,drag,scan"),
-                         ["drag", None, None])
-        self.assertEqual(self.column("same_stationary", "compare margins --rows 2,1,1 --columns 1,2,1"), [True])
+        order = self.column("peskun", "compare hardcore --graph path:4 --dynamics glauber,drag,scan")
+        self.assertEqual(order, ["drag", None, None])
+        self.assertTrue(self.rows("compare margins --rows 2,1,1 --columns 1,2,1")[0]["same_stationary"])
 
     def test_refusals_give_the_cause(self) -> None:
         for arguments, cause in {

@@ -26,7 +26,13 @@ CHAINS = [
     "shuffle --cards 4",
     "matrix --file data/matrices/machine-wear.csv",
     "walk --graph petersen",
+    "ising --graph path:4 --beta 0.4",
+    "matching --graph complete:4 --lambda 2",
+    "matching --graph grid:2x3 --perfect",
+    "margins --rows 2,1,1 --columns 1,2,1",
 ]
+# The dynamics that are refused with these words among the flags.
+REFUSED = {"swendsen-wang": "--field|--beta -", "wolff": "--field|--beta -", "block": "--points"}
 PATH = "check hardcore --graph path:3 --dynamics metropolis --trace -"
 
 
@@ -56,6 +62,8 @@ class Simulation(CommandTest):
         for model in (chain.format(folder=folder.name) for chain in CHAINS):
             known = run(f"check {model} --dynamics none").stderr
             for dynamics in re.findall(r"[\w-]+", known.split("choose from")[1]):
+                if dynamics in REFUSED and re.search(REFUSED[dynamics], model):
+                    continue
                 chain = f"{model} --dynamics {dynamics} --hold 0.1"
                 with self.subTest(chain):
                     [row] = self.rows(f"check {chain} --samples 2e5")

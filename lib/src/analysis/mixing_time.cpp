@@ -213,7 +213,8 @@ std::optional<MixingTime> never_mixes(const Analysis& analysis, const MixingOpti
 /// A bound that costs one pass over P: the chain is far until it can have reached most of π.
 void bound_by_reach(Search& search) {
   const auto& law = search.analysis.cache().law;
-  if (!law || !is_variation(search.distance)) return;
+  // After an interrupt there is no time to build an unstored P.
+  if (!law || !is_variation(search.distance) || search.analysis.cache().matrix.rows() == 0) return;
   Index rarest = 0;
   law->pi.minCoeff(&rarest);
   const Index from = search.start.value_or(rarest);
