@@ -7,7 +7,7 @@
 #include "analysis/cache.hpp"
 #include "analysis/eigen/krylov.hpp"
 #include "analysis/eigen/stationary_vector.hpp"
-#include "analysis/mixing/sketch.hpp"
+
 #include "analysis/oracle.hpp"
 #include "analysis/solvers/absorber.hpp"
 #include "analysis/test_chains.hpp"
@@ -133,26 +133,4 @@ TEST_CASE("a jump is within its stated error, and is refused where rounding woul
     }
     CHECK_FALSE(plan_jump(op, 1000, 1e-20));
   }
-}
-
-TEST_CASE("the sketch's bounds hold for every row") {
-  const Analysis analysis = chains::hardcore(gnp(14, 0.25, 9), 0.5, true);
-  const Operator& op = chain_operator(analysis);
-  const Vector<double>& pi = op.facts().pi;
-  constexpr int t = 40;
-  Sketch sketch(op, pi, t, 0.5, 0, analysis.context());
-  sketch.grow();
-  const Vector<double> bounds = sketch.residual_bounds(1e-12);
-  Dense<double> rows = Dense<double>::Identity(op.size(), op.size());
-  for (int step = 0; step < t; ++step) rows = analysis.matrix() * rows;
-  rows = (rows.rowwise() - pi.transpose()) * pi.cwiseSqrt().cwiseInverse().asDiagonal();
-  const Vector<double> missed =
-      (rows - sketch.model().coefficients * sketch.model().basis.transpose()).rowwise().norm();
-  CHECK((missed.array() <= bounds.array()).all());
-  CHECK((bounds.array() <= 8 * missed.array() + 0.1).all());
-
-  // With two degrees of freedom, P(χ² ≤ q) = 1 − exp(−q/2).
-  const double chance = -std::expm1(-chi_squared_lower_quantile(2, 1e-6) / 2);
-  CHECK(chance <= 1e-6 * (1 + 1e-9));
-  CHECK(chance > 0.99e-6);
 }

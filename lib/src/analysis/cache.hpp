@@ -9,7 +9,7 @@ namespace tmix {
 class Operator;
 class ModeSearch;
 struct Orbits;
-struct ScreenMemory;
+class Sketch;
 struct WellChain;
 
 struct Analysis::Cache {
@@ -32,7 +32,9 @@ struct Analysis::Cache {
   std::optional<Equilibrium<Wide>> wide_law;
   std::shared_ptr<const Operator> op;
   std::shared_ptr<const Orbits> orbits;
-  std::shared_ptr<ScreenMemory> screen;
+  /// That of the last screen.
+  std::shared_ptr<Sketch> sketch;
+  std::uint64_t screens = 0;
   std::optional<Gaps> gaps;
   /// For the top of the spectrum, then the bottom.
   std::array<std::shared_ptr<ModeSearch>, 2> lanczos, inverse;

@@ -25,6 +25,7 @@ inline constexpr bool is_exact = std::is_same_v<S, Rational>;
 
 /// The unit roundoff of a double.
 inline constexpr double unit = 0x1p-53;
+inline constexpr double float_unit = 0x1p-24;
 /// Stored for a positive probability that is too small for a double.
 inline constexpr double stand_in = 1e-300;
 

@@ -38,8 +38,8 @@ Dense<Real> like(const Dense<Real>& block) {
 
 template <class Real>
 void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, Dense<Real>& block,
-                  const Context& context) {
-  const auto& c = series.coefficients;
+                  const Context& context, const Progress& progress) {
+ const auto& c = series.coefficients;
  if (c.size() == 1) {
     block *= static_cast<Real>(c[0]);
     return;
@@ -48,10 +48,12 @@ void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, 
   const double shift = -(series.high + series.low) / (series.high - series.low);
   // b_k = c_k block + 2 x b_(k+1) − b_(k+2), and the sum is c_0 block + x b_1 − b_2.
   Dense<Real> next = like(block), after = like(block);
-  next = static_cast<Real>(c.back()) * block;
+  parallel_chunks(block.rows(), 16 * rows_per_sum, [&](Index first, Index last) {
+    next.middleRows(first, last - first) = static_cast<Real>(c.back()) * block.middleRows(first, last - first);
+  });
   for (auto k = std::ssize(c) - 2; k >= 0; --k) {
-    context.check();
-    const double twice = k == 0 ? 1 : 2;
+    progress.report(context, 1 - static_cast<double>(k + 1) / static_cast<double>(c.size()));
+ const double twice = k == 0 ? 1 : 2;
     const double of_after = k == std::ssize(c) - 2 ? 0 : -1;
     op.apply(side, {twice * scale, twice * shift, of_after, c[k]}, next, block, after);
     next.swap(after);
@@ -59,13 +61,10 @@ void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, 
   block.swap(next);
 }
 
-double jump_rounding(const Operator& op, std::int64_t steps) {
-  // Each b_k has norm at most Σ c_n (n − k + 1); over all k that is about half the walk's variance.
-  return 3 * op.facts().step_error * static_cast<double>(steps + 8);
-}
+template <class Real>
 
 std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tolerance) {
-  const double rounding = jump_rounding(op, steps);
+  const double rounding = jump_rounding<Real>(op, steps);
   if (!op.facts().reversible || !(rounding < tolerance)) return std::nullopt;
   const bool lazy = op.facts().spectrum_floor >= 0;
   Jump jump{{walk_law(steps, lazy), lazy ? 0.0 : -1.0, 1}, rounding};
@@ -78,12 +77,11 @@ std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tol
 }
 
 template <class Real>
-void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block,
-                const Context& context) {
+void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block, const Context& context, const Progress& progress) {
  Dense<Real> next = like(block);
  for (std::int64_t step = 0; step < steps; ++step) {
-    context.check();
-    op.apply(side, {}, block, block, next);
+    progress.report(context, static_cast<double>(step) / static_cast<double>(steps));
+ op.apply(side, {}, block, block, next);
     block.swap(next);
   }
 }
@@ -101,9 +99,10 @@ void center(const Operator& op, Side side, Dense<Real>& block) {
   });
 }
 
-double largest_norm(const Operator& op, Side side, const Dense<double>& block) {
+template <class Real>
+double largest_norm(const Operator& op, Side side, const Dense<Real>& block) {
   const Vector<double>& pi = op.facts().pi;
-  const auto of_law = [&](Index x, double value) { return value * (value / pi[x]); };
+  const auto of_law = [&](Index x, double value) { return value * (value * (1 / pi[x])); };
   const auto of_function = [&](Index x, double value) { return value * value * pi[x]; };
   return std::sqrt(side == Side::laws ? column_sums<double>(block, of_law).maxCoeff()
                                       : column_sums<double>(block, of_function).maxCoeff());
@@ -115,11 +114,12 @@ void for_independent_blocks(const Operator& op, std::int64_t count,
   for (std::int64_t i = 0; i < count; ++i) task(i);
 }
 
-#define TMIX_INSTANTIATE(Real)                                                                 \
-  template void apply_series(const Operator&, Side, const ChebyshevSeries&, Dense<Real>&,      \
-                             const Context&);                                                  \
-  template void take_steps(const Operator&, Side, std::int64_t, Dense<Real>&, const Context&); \
-  template void center(const Operator&, Side, Dense<Real>&);
+#define TMIX_INSTANTIATE(Real) \
+  template void apply_series(const Operator&, Side, const ChebyshevSeries&, Dense<Real>&, const Context&, const Progress&); \
+  template std::optional<Jump> plan_jump<Real>(const Operator&, std::int64_t, double); \
+  template void take_steps(const Operator&, Side, std::int64_t, Dense<Real>&, const Context&, const Progress&); \
+  template void center(const Operator&, Side, Dense<Real>&); \
+  template double largest_norm(const Operator&, Side, const Dense<Real>&);
 TMIX_INSTANTIATE(double)
 TMIX_INSTANTIATE(float)
 

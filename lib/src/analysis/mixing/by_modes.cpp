@@ -18,10 +18,13 @@ std::vector<Index> not_cleared(const Modes<double>& modes, const Search& search,
   for (const Index x : starts) {
     suspects.push_back({x, modes.error(x, decay, t.get_d(), variation ? modes.l1 : modes.l2)});
   }
-  const LowRank model{coefficients, basis, root_pi};
+  const LowRank<double> model{coefficients, basis, root_pi};
   const double limit = norm_limit(search) * (1 - 4 * to_double(equilibrium(search.analysis).error));
-  variation ? sift(model, suspects, limit, true, search.analysis.context())
-            : sift_l2(model, suspects, limit);
+  sift_l2(model, suspects, limit);
+  if (variation) {
+    sift_by_anchors(model, suspects, limit, 1e-9, search.analysis.context());
+    sift_l1(model, suspects, limit, search.analysis.context());
+  }
   starts.clear();
   for (const Suspect& suspect : suspects) starts.push_back(suspect.state);
   return starts;

@@ -17,8 +17,8 @@ void search_by_screen(Search& search) {
   // A start that is dropped stays mixed at any later time.
   std::vector<Index> starts = search.open_starts();
   std::erase_if(starts, [&](Index x) { return crossings.followed(x); });
-  crossings.follow(
-      screen.survivors(starts, search.low.get_si(), limit, search.failure_probability));
+  search.failure_probability = Screen::failure_probability;
+  crossings.follow_many(screen.survivors(starts, search.low.get_si(), limit));
   crossings.conclude("screen");
 }
 

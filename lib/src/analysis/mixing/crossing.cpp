@@ -3,6 +3,7 @@
 #include "analysis/blocks/evolve.hpp"
 #include "analysis/cache.hpp"
 #include "analysis/eigen/mode_search.hpp"
+#include "analysis/mixing/rough_pass.hpp"
 #include "analysis/orbits.hpp"
 #include "tmix/base/error.hpp"
 
@@ -60,6 +61,9 @@ Crossings::Crossings(Search& search)
 
 Crossings::Outcome Crossings::cross(std::span<const Index> starts, const Accuracy& accuracy) const {
   const Context& context = search_.analysis.context();
+  context.require_memory(
+      4.0 * sizeof(double) * op_.size() * static_cast<double>(LawBlock::columns_for(starts.size())),
+      "evolving the slowest starts");
   LawBlock block(op_, starts, accuracy, context);
   block.advance(search_.low.get_si());
   Reading now = read(block, starts, search_);
@@ -114,7 +118,34 @@ Crossings::Outcome Crossings::cross(std::span<const Index> starts, const Accurac
   return outcome;
 }
 
-void Crossings::follow(std::span<const Index> starts) {
+void Crossings::follow_many(std::span<const Index> starts) {
+  const Context& context = search_.analysis.context();
+  const double limit = norm_limit(search_) * (1 - 1e-9);
+  const auto total = static_cast<double>(starts.size());
+  const auto share_done = [&] { return 1 - static_cast<double>(starts.size()) / total; };
+  // The first waves are small, as they may still raise the bound that the rest set out from.
+  std::size_t wave = 2 * RoughPass::width, seen = 0, kept = 0;
+  std::vector<Index> close;
+  while (is_variation(search_.distance) && starts.size() > RoughPass::width &&
+         RoughPass::applies(op_, search_.low.get_si(), limit) &&
+         2 * kept <= seen + 4 * RoughPass::width) {
+    context.report("evolving starts", share_done());
+    const auto some = starts.first(std::min(wave, starts.size()));
+    const std::int64_t t = search_.low.get_si();
+    const std::vector<Index> left = RoughPass(op_, context).not_cleared(some, t, limit);
+    if (high_) high_ = std::max(*high_, t);
+    starts = starts.subspan(some.size());
+    seen += some.size();
+    kept += left.size();
+    close.insert(close.end(), left.begin(), left.end());
+    if (close.size() >= 2 * LawBlock::width) follow(std::exchange(close, {}), {});
+    if (threads_take_blocks(op_)) wave = std::min<std::size_t>(2 * wave, 1024);
+  }
+  close.insert(close.end(), starts.begin(), starts.end());
+  follow(close, {"evolving starts", starts.empty() ? 1 : share_done()});
+}
+
+void Crossings::follow(std::span<const Index> starts, const Progress& progress) {
   std::vector<Index> fresh;
   for (Index x : starts) {
     if (!search_.start) x = orbits(search_.analysis).start_for(x);
@@ -130,8 +161,8 @@ void Crossings::follow(std::span<const Index> starts) {
     const auto some = std::span(fresh).subspan(first, std::min(wave, fresh.size() - first));
     std::vector<Outcome> outcomes((some.size() + LawBlock::width - 1) / LawBlock::width);
     for_blocks(op_, some, [&](std::size_t i, std::span<const Index> block) {
-      context.report("evolving starts", static_cast<double>(first + i * LawBlock::width) /
-                                            static_cast<double>(fresh.size()));
+      progress.report(context, static_cast<double>(first + i * LawBlock::width) /
+                                   static_cast<double>(fresh.size()));
       Outcome& outcome = outcomes[i] = cross(block, accuracy_);
       if (outcome.undecided.empty() || accuracy_.jump_error == 0) return;
       outcome = cross(block, {.jump_error = 0, .decay = accuracy_.decay});
@@ -165,7 +196,7 @@ std::vector<Index> Crossings::likely_starts() const {
 void search_by_evolution(Search& search) {
   Crossings crossings(search);
   if (!search.start && !search.suspects) crossings.follow(crossings.likely_starts());
-  crossings.follow(search.open_starts());
+  crossings.follow_many(search.open_starts());
   crossings.conclude("evolution");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/blocks/evolve.hpp"
 #include "analysis/mixing/law_block.hpp"
 #include "analysis/mixing/search.hpp"
 
@@ -12,7 +13,9 @@ class Crossings {
   explicit Crossings(Search& search);
 
   /// Passes over the starts that it has followed before.
-  void follow(std::span<const Index> starts);
+  void follow(std::span<const Index> starts) { follow(starts, {"evolving starts"}); }
+  /// The same, after a pass in floats if that is likely to clear most of them.
+  void follow_many(std::span<const Index> starts);
   bool followed(Index state) const { return followed_[state]; }
   /// A lower bound on the absolute gap of a reversible chain, or 0.
   double decay() const { return decay_; }
@@ -25,6 +28,8 @@ class Crossings {
  private:
   struct Outcome;
 
+  /// `progress` is that of the whole call.
+  void follow(std::span<const Index> starts, const Progress& progress);
   Outcome cross(std::span<const Index> starts, const Accuracy& accuracy) const;
 
   Search& search_;

@@ -1,7 +1,10 @@
+#include <numbers>
+
 #include "analysis/blocks/evolve.hpp"
 #include "analysis/blocks/products.hpp"
 #include "analysis/cache.hpp"
 #include "analysis/eigen/block_spectrum.hpp"
+#include "analysis/eigen/krylov.hpp"
 #include "analysis/eigen/mode_search.hpp"
 #include "analysis/mixing/modes.hpp"
 #include "tmix/base/parallel.hpp"
@@ -122,6 +125,23 @@ bool add_modes(const Analysis& analysis, const ModeSearch& search, double t, dou
   return true;
 }
 
+/// About how many modes have a rate below `cut`: e times the trace of S^(2/cut), by random vectors.
+/// It costs less than finding one of them.
+double rough_count_below(const Analysis& analysis, double cut) {
+  const Operator& op = chain_operator(analysis);
+  const auto jump = plan_jump(op, static_cast<std::int64_t>(1 / cut), 0.1 / std::sqrt(op.size()));
+  if (!jump) return 0;
+  constexpr int columns = 4;
+  Dense<double> block(op.size(), columns);
+  const Vector<double> root_pi = op.facts().pi.cwiseSqrt();
+  for (int j = 0; j < columns; ++j) {
+    block.col(j) = random_vector(op.size(), j).cwiseSign();
+    block.col(j) -= root_pi.dot(block.col(j)) * root_pi;
+  }
+  apply_series(op, Side::symmetric, jump->series, block, analysis.context());
+  return std::numbers::e * block.squaredNorm() / columns;
+}
+
 }  // namespace
 
 std::optional<Modes<double>> slow_modes(const Analysis& analysis, double t, double accuracy) {
@@ -132,6 +152,8 @@ std::optional<Modes<double>> slow_modes(const Analysis& analysis, double t, doub
   if (!(cut < 0.25)) return std::nullopt;
   // Past this many, other methods are faster; those of a very slow chain are not.
   const auto most = static_cast<std::size_t>(std::clamp(std::sqrt(t) / 6, 6.0, 300.0));
+
+  if (t < 1e6 && rough_count_below(analysis, cut) > static_cast<double>(most)) return std::nullopt;
 
   Modes<double>::Pairs pairs{};
   pairs.horizon = 2;

@@ -10,7 +10,7 @@ LawBlock::LawBlock(const Operator& op, std::span<const Index> starts, const Accu
     : op_(&op), context_(&context), accuracy_(accuracy), count_(starts.size()) {
   if (!op.facts().reversible || op.facts().pi_min == 0) accuracy_ = {};
   std::vector<Index> padded(starts.begin(), starts.end());
-  padded.resize(count_ == 1 ? 1 : count_ <= 4 ? 4 : width, starts.front());
+  padded.resize(columns_for(count_), starts.front());
   laws_ = Laws<double>::at(op.size(), padded);
 }
 

@@ -20,6 +20,10 @@ class LawBlock {
  public:
   static constexpr std::size_t width = 16;
 
+  static std::size_t columns_for(std::size_t starts) {
+    return starts == 1 ? 1 : starts <= 4 ? 4 : width;
+  }
+
   LawBlock(const Operator& op, std::span<const Index> starts, const Accuracy& accuracy,
            const Context& context);
 

@@ -7,79 +7,67 @@
 namespace tmix {
 namespace {
 
-constexpr Eigen::Index tile = 1024;
-
 /// The coefficients of these starts, one row each.
-Dense<double> gather(const LowRank& model, std::span<const Suspect> suspects) {
-  Dense<double> rows(suspects.size(), model.coefficients.cols());
-  for (Index i = 0; i < rows.rows(); ++i) rows.row(i) = model.coefficients.row(suspects[i].state);
+template <class To, class Real>
+Dense<To> gather(const LowRank<Real>& model, std::span<const Suspect> suspects) {
+  Dense<To> rows(suspects.size(), model.coefficients.cols());
+  for (Index i = 0; i < rows.rows(); ++i) {
+    rows.row(i) = model.coefficients.row(suspects[i].state).template cast<To>();
+  }
   return rows;
 }
 
 /// The L¹ norms of the model's rows with these coefficients.
-Vector<double> l1_norms(const LowRank& model, const Dense<double>& coefficients) {
-  const Dense<double> columns = coefficients.transpose();
-  const Eigen::Index n = model.basis.rows();
-  Dense<double> parts((n + tile - 1) / tile, columns.cols());
-  parallel_chunks(n, tile, [&](Index first, Index last) {
-    const Dense<double> values =
-        product<double>(model.basis.middleRows(first, last - first), columns);
-    auto part = parts.row(first / tile).setZero();
-    for (Index y = first; y < last; ++y)
-      part += model.root_weight[y] * values.row(y - first).cwiseAbs();
-  });
-  return parts.colwise().sum();
+template <class Real>
+Vector<double> l1_norms(const LowRank<Real>& model, const Dense<Real>& coefficients) {
+  const Dense<Real> columns = coefficients.transpose();
+  const auto part = [&](Index first, Index count) -> Dense<double> {
+    const Dense<Real> sizes =
+        product<Real>(model.basis.middleRows(first, count), columns).cwiseAbs();
+    return (model.root_weight.segment(first, count).transpose().template cast<Real>().eval() *
+            sizes)
+        .template cast<double>();
+  };
+  return sum_over_tiles(model.basis.rows(), 1, columns.cols(), part).transpose();
 }
 
-/// Covers the rounding of sums over the states, relative to the sizes of their terms.
-double rounding(const LowRank& model) {
-  const Eigen::Index longest_sum = 2048 + model.basis.rows() / 64 + model.basis.cols();
-  return 2 * unit * static_cast<double>(longest_sum);
+/// Covers the rounding of sums over the states, relative to the sizes of their terms, where each
+/// tile is summed in the scalar Real.
+template <class Real>
+double rounding(Eigen::Index states, Eigen::Index rank) {
+  return 2 * (is_double<Real> ? unit : float_unit) * static_cast<double>(rows_per_tile + rank) +
+         2 * unit * static_cast<double>(64 + states / rows_per_tile);
 }
 
 /// Cauchy–Schwarz with any weight v > 0: (Σ w |a|)² ≤ Σ w v · Σ w a²/v. It is tight where |a| is
 /// close to a multiple of v, and costs only a quadratic form for each start.
-void bound_by_weight(const LowRank& model, const Vector<double>& v, std::span<Suspect> suspects) {
+template <class Real>
+void bound_by_weight(const LowRank<Real>& model, const Vector<double>& v,
+                     std::span<Suspect> suspects) {
   const Eigen::Index n = model.basis.rows(), rank = model.basis.cols();
-  const Eigen::Index grain = std::max<Eigen::Index>(tile, n / 64);
-  std::vector<Dense<double>> parts((n + grain - 1) / grain);
-  parallel_chunks(n, grain, [&](Index first, Index last) {
-    const Eigen::ArrayXd scale = (model.root_weight.segment(first, last - first).array() /
-                                  v.segment(first, last - first).array())
-                                     .sqrt();
+  const Dense<double> gram = sum_over_tiles(n, rank, rank, [&](Index first, Index count) {
+    const Vector<double> scale =
+        model.root_weight.segment(first, count).cwiseQuotient(v.segment(first, count)).cwiseSqrt();
     const Dense<double> scaled =
-        model.basis.middleRows(first, last - first).array().colwise() * scale;
-    parts[first / grain] = inner_products(scaled, scaled);
+        scale.asDiagonal() * model.basis.middleRows(first, count).template cast<double>();
+    return inner_products(scaled, scaled);
   });
-  Dense<double> gram = Dense<double>::Zero(rank, rank);
-  for (const Dense<double>& part : parts) gram += part;
   const double total = model.root_weight.dot(v);
   const Vector<double> sizes = gram.diagonal().cwiseSqrt();
+  const bool plain = &v == &model.root_weight;
 
-  parallel_chunks(std::ssize(suspects), tile, [&](Index first, Index last) {
+  parallel_chunks(std::ssize(suspects), rows_per_tile, [&](Index first, Index last) {
     const auto some = suspects.subspan(first, last - first);
-    const Dense<double> rows = gather(model, some), images = product<double>(rows, gram);
+    const Dense<double> rows = gather<double>(model, some), images = product<double>(rows, gram);
     for (Index i = 0; i < rows.rows(); ++i) {
       const double size = rows.row(i).cwiseAbs().dot(sizes);
-      const double square = rows.row(i).dot(images.row(i)) + 2 * rounding(model) * size * size;
-      some[i].bound = std::min(some[i].bound, std::sqrt(total * square) + some[i].slack);
+      const double square =
+          rows.row(i).dot(images.row(i)) + 2 * rounding<double>(n, rank) * size * size;
+      const double norm = std::sqrt(total * square);
+      some[i].bound = std::min(some[i].bound, norm + some[i].slack);
+      if (plain) std::tie(some[i].l2, some[i].size) = std::pair(norm, std::sqrt(total) * size);
     }
   });
-}
-
-void bound_exactly(const LowRank& model, std::span<Suspect> suspects, const Context& context) {
-  const Vector<double> sizes = column_sums<double>(
-      model.basis, [&](Index y, double value) { return model.root_weight[y] * std::abs(value); });
-  for (std::size_t first = 0; first < suspects.size(); first += 128) {
-    context.report("screening starts",
-                   static_cast<double>(first) / static_cast<double>(suspects.size()));
-    const auto some = suspects.subspan(first, std::min<std::size_t>(128, suspects.size() - first));
-    const Dense<double> rows = gather(model, some);
-    const Vector<double> norms =
-        l1_norms(model, rows) + rounding(model) * (rows.cwiseAbs() * sizes);
-    for (Index i = 0; i < rows.rows(); ++i)
-      some[i].bound = std::min(some[i].bound, norms[i] + some[i].slack);
-  }
 }
 
 /// Returns how many were dropped.
@@ -93,48 +81,62 @@ void sort_by_bound(std::vector<Suspect>& suspects) {
 
 }  // namespace
 
-void sift_l2(const LowRank& model, std::vector<Suspect>& suspects, double limit) {
+template <class Real>
+void sift_l2(const LowRank<Real>& model, std::vector<Suspect>& suspects, double limit) {
   bound_by_weight(model, model.root_weight, suspects);
   drop_cleared(suspects, limit);
 }
 
-void sift(const LowRank& model, std::vector<Suspect>& suspects, double limit, bool thorough,
-          const Context& context) {
-  const auto rank = static_cast<std::size_t>(model.basis.cols());
-  sift_l2(model, suspects, limit);
-
+template <class Real>
+void sift_by_anchors(const LowRank<Real>& model, std::vector<Suspect>& suspects, double limit,
+                     double least_blur, const Context& context) {
   // Weights shaped like the row of one suspect clear those that resemble it. A round costs about as
-  // much as 2 × rank exact norms.
+  // much as this many L¹ norms.
+  const auto cost = static_cast<std::size_t>((is_double<Real> ? 3 : 5) * model.basis.cols() + 16);
   double blur = 0.3;
-  for (std::uint64_t round = 1; suspects.size() > 6 * rank + 32 && blur > (thorough ? 1e-9 : 0.01);
-       ++round) {
+  for (std::uint64_t round = 1; suspects.size() > 2 * cost && blur >= least_blur; ++round) {
     context.report("screening starts");
     const Index anchor = suspects[mix_bits(round) % suspects.size()].state;
     const Vector<double> row =
-        product<double>(model.basis, model.coefficients.row(anchor).transpose().eval()).cwiseAbs();
+        product<Real>(model.basis, model.coefficients.row(anchor).transpose().eval())
+            .cwiseAbs()
+            .template cast<double>();
     const double mean = model.root_weight.dot(row);
     if (mean > 0) bound_by_weight(model, row / mean + blur * model.root_weight, suspects);
-    if (drop_cleared(suspects, limit) < 3 * rank + 16) blur /= 6;
+    if (drop_cleared(suspects, limit) < cost) blur /= 6;
   }
+}
 
-  constexpr std::size_t sample_size = 64;
-  if (!thorough && suspects.size() > 4 * sample_size) {
-    std::vector<Suspect> sample;
-    for (std::size_t i = 0; i < sample_size; ++i)
-      sample.push_back(suspects[i * suspects.size() / sample_size]);
-    bound_exactly(model, sample, context);
-    if (drop_cleared(sample, limit) < sample_size / 2) return sort_by_bound(suspects);
+template <class Real>
+void sift_l1(const LowRank<Real>& model, std::vector<Suspect>& suspects, double limit,
+             const Context& context) {
+  constexpr std::size_t batch = 128;
+  if (suspects.empty()) return;
+  const Vector<double> sizes = column_sums<double>(
+      model.basis, [&](Index y, double value) { return model.root_weight[y] * std::abs(value); });
+  const double share = rounding<Real>(model.basis.rows(), model.basis.cols());
+  for (std::size_t first = 0; first < suspects.size(); first += batch) {
+    context.report("screening starts",
+                   static_cast<double>(first) / static_cast<double>(suspects.size()));
+    const auto some = std::span(suspects).subspan(first, std::min(batch, suspects.size() - first));
+    // Near 1, so that nothing underflows in floats.
+    const double scale = std::exp2(-std::round(std::log2(limit)));
+    const Dense<double> rows = scale * gather<double>(model, some);
+    const Vector<double> norms =
+        l1_norms<Real>(model, rows.cast<Real>()) + share * (rows.cwiseAbs() * sizes);
+    for (Index i = 0; i < rows.rows(); ++i) {
+      some[i].bound = std::min(some[i].bound, norms[i] / scale + some[i].slack);
+    }
   }
-  bound_exactly(model, suspects, context);
   drop_cleared(suspects, limit);
   sort_by_bound(suspects);
 }
 
-std::vector<Index> largest_rows(const LowRank& model) {
+std::vector<Index> largest_rows(const LowRank<float>& model) {
   // Alternates between the signs of a row and the row that agrees best with those signs, from the
   // extremes along each of the first directions.
   const Eigen::Index directions = std::min<Eigen::Index>(8, model.basis.cols());
-  Dense<double> scores = model.coefficients.leftCols(directions);
+  Dense<float> scores = model.coefficients.leftCols(directions);
   std::vector<Suspect> leaders;
   for (int round = 0;; ++round) {
     std::vector<Index> best(2 * scores.cols());
@@ -148,19 +150,28 @@ std::vector<Index> largest_rows(const LowRank& model) {
       if (std::ranges::find(leaders, x, &Suspect::state) == leaders.end())
         leaders.push_back({x, 0});
     }
-    const Vector<double> norms = l1_norms(model, gather(model, leaders));
+    const Vector<double> norms = l1_norms(model, gather<float>(model, leaders));
     for (Index i = 0; i < norms.size(); ++i) leaders[i].bound = norms[i];
     sort_by_bound(leaders);
     leaders.resize(std::min<std::size_t>(leaders.size(), 4));
     if (round == 1) break;
-    Dense<double> signs = product<double>(model.basis, gather(model, leaders).transpose().eval());
-    signs = signs.array().sign().colwise() * model.root_weight.array();
-    scores = product<double>(model.coefficients, inner_products(model.basis, signs));
+    Dense<float> signs =
+        product<float>(model.basis, gather<float>(model, leaders).transpose().eval());
+    signs = signs.array().sign().colwise() * model.root_weight.cast<float>().array();
+    scores = product<float>(model.coefficients, inner_products(model.basis, signs));
   }
   std::vector<Index> states;
   states.reserve(leaders.size());
   for (const Suspect& leader : leaders) states.push_back(leader.state);
   return states;
 }
+
+#define TMIX_INSTANTIATE(Real)                                                               \
+  template void sift_l2(const LowRank<Real>&, std::vector<Suspect>&, double);                \
+  template void sift_by_anchors(const LowRank<Real>&, std::vector<Suspect>&, double, double, \
+                                const Context&);                                             \
+  template void sift_l1(const LowRank<Real>&, std::vector<Suspect>&, double, const Context&);
+TMIX_INSTANTIATE(double)
+TMIX_INSTANTIATE(float)
 
 }  // namespace tmix

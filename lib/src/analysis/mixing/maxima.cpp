@@ -2,6 +2,7 @@
 
 #include "analysis/cache.hpp"
 #include "analysis/mixing/law_block.hpp"
+#include "analysis/mixing/rough_pass.hpp"
 #include "analysis/mixing/screen.hpp"
 #include "analysis/orbits.hpp"
 
@@ -64,13 +65,17 @@ std::optional<Maximum> screened_maximum(const Analysis& analysis, Distance dista
 
   std::vector<Index> starts = screen.leaders();
   const double limit = std::max(first_limit, limit_from(largest(starts)));
-  double failure_probability = 0;
-  const std::vector<Index> survivors =
-      screen.survivors(orbits(analysis).starts, t.get_si(), limit, failure_probability);
+
+  std::vector<Index> survivors = screen.survivors(orbits(analysis).starts, t.get_si(), limit);
   if (std::ssize(survivors) > std::ssize(orbits(analysis).starts) / 4) return std::nullopt;
+  if (const Operator& op = chain_operator(analysis); is_variation(distance) &&
+                                                     survivors.size() > 2 * RoughPass::width &&
+                                                     RoughPass::applies(op, t.get_si(), limit)) {
+    survivors = RoughPass(op, analysis.context()).not_cleared(survivors, t.get_si(), limit);
+  }
   starts.insert(starts.end(), survivors.begin(), survivors.end());
   Maximum maximum = largest(starts);
-  maximum.failure_probability = failure_probability;
+  maximum.failure_probability = Screen::failure_probability;
   return maximum;
 }
 

@@ -1,82 +1,179 @@
 #include "analysis/mixing/screen.hpp"
 
 #include "analysis/cache.hpp"
+#include "analysis/mixing/random_rows.hpp"
+#include "analysis/mixing/sampled_rows.hpp"
+#include "analysis/mixing/screen_plan.hpp"
+#include "analysis/orbits.hpp"
 
 namespace tmix {
 namespace {
-
-constexpr double total_failure_probability = 1e-12;
 
 /// Total variation may use any weight. This much, spread evenly over π, keeps rare and transient
 /// states within range.
 double weight_floor(Distance distance) { return is_variation(distance) ? 0.01 : 0; }
 
+Effort first_effort(const Operator& op, Index rank) {
+  return {rank, (threads_take_blocks(op) ? 2 : 1) * ResidualTests::batch};
+}
+
+/// Beside the sketch and its tests: the suspects, and either four blocks or a growing factor.
+bool fits(const Analysis& analysis, const Effort& effort) {
+  const Index n = analysis.size();
+  const std::size_t starts = orbits(analysis).starts.size();
+  const double working = std::max(4 * 128.0, 4.0 * effort.rank + 128) * n +
+                         2.0 * sizeof(Suspect) * static_cast<double>(starts);
+  return analysis.context().fits(Sketch::bytes(n, effort.rank) +
+                                 ResidualTests::bytes(starts, effort.tests) + working);
+}
+
+/// One run of the screen at a fixed time. The directions do not depend on the tests, so the chances
+/// that the efforts fail add up, whichever of them are tried.
+class Rounds {
+ public:
+  Rounds(const Analysis& analysis, Distance distance, Sketch& sketch, const Propagator& propagator,
+         std::span<const Index> starts, double limit)
+      : analysis_(analysis),
+        context_(propagator.context()), distance_(distance), sketch_(sketch),
+        propagator_(propagator),
+        starts_(starts),
+        limit_(limit),
+        tests_(sketch, propagator, {starts.begin(), starts.end()}) {
+    suspects_.reserve(starts.size());
+    for (const Index x : starts) suspects_.push_back({x, 0});
+  }
+
+  std::vector<Index> run() {
+    const Operator::Facts& facts = propagator_.op().facts();
+    const auto t = static_cast<double>(sketch_.time());
+    const double evolution = facts.work * (facts.reversible ? std::min(t, 3.6 * std::sqrt(t)) : t);
+    Outlook outlook{.effort = first_effort(propagator_.op(), sketch_.rank()),
+                    .evolution = evolution,
+                    .finish = (is_variation(distance_) ? 1.2 : 2.5) * evolution,
+                    .states = analysis_.size(),
+                    .suspects = 0,
+                    .bearable = {},
+                    .falloff = 1,
+                    .sifted = false};
+    for (apply(outlook); !suspects_.empty();) {
+      outlook.suspects = suspects_.size();
+      outlook.bearable = bearable_shares();
+      if (const auto next = next_effort(outlook, [&](auto& e) { return fits(analysis_, e); })) {
+        outlook.effort = *next;
+        apply(outlook);
+      } else if (!std::exchange(outlook.sifted, true)) {
+        sift_rows(outlook);
+      } else {
+        break;
+      }
+    }
+    std::ranges::stable_sort(suspects_, std::greater<>(), &Suspect::bound);
+    std::vector<Index> left;
+    left.reserve(suspects_.size());
+    for (const Suspect& suspect : suspects_) left.push_back(suspect.state);
+    return left;
+  }
+
+ private:
+  /// Brings the screen up to the outlook's effort, and makes the cheap sifts.
+  void apply(Outlook& outlook) {
+    const Effort& effort = outlook.effort;
+    const double growth = 1.0 * effort.rank / sketch_.rank();
+    while (sketch_.rank() < effort.rank) sketch_.grow(propagator_);
+    tests_.draw_up_to(effort.tests);
+    const Vector<double> residuals = tests_.bounds(effort.chance());
+    double before = 0, after = 0;
+    for (Suspect& suspect : suspects_) {
+      const auto row = std::ranges::lower_bound(starts_, suspect.state) - starts_.begin();
+      before += suspect.slack;
+      after += suspect.slack = std::sqrt(1 + weight_floor(distance_)) * residuals[row];
+    }
+    if (growth > 1) {
+      const double seen = std::log(before / after) / std::log(growth);
+      outlook.falloff = seen > 0 ? std::min((outlook.falloff + 2 * seen) / 3, 2.0) : 0;
+    }
+    sift_l2(sketch_.model(), suspects_, limit_);
+    outlook.sifted = !is_variation(distance_);
+  }
+
+  std::vector<double> bearable_shares() const {
+    const std::size_t count = std::min<std::size_t>(suspects_.size(), 256);
+    std::vector<Suspect> sample;
+    for (std::size_t i = 0; i < count; ++i) sample.push_back(suspects_[mix_bits(i + 1) % suspects_.size()]);
+    const Vector<double> norms =
+        estimate_l1_norms(sketch_.model(), sample, row_stream(context_.seed, Draw::pilot, 0));
+    std::vector<double> shares;
+    for (Index i = 0; const Suspect& suspect : sample) {
+      shares.push_back((limit_ - (is_variation(distance_) ? 1.02 * norms[i++] : suspect.l2)) / suspect.slack);
+    }
+    return shares;
+  }
+
+  void sift_rows(const Outlook& outlook) {
+    if (std::ranges::none_of(outlook.bearable, [](double share) { return share > 1; }) &&
+        suspects_.size() > outlook.bearable.size()) {
+      return;
+    }
+    const LowRank<float> model = sketch_.model();
+    std::vector<Suspect> hopeless;
+    ++samplings_;
+    sift_by_sampling(model, suspects_, limit_,
+                     std::ldexp(Screen::failure_probability, -1 - samplings_),
+                     row_stream(context_.seed, Draw::columns, samplings_), hopeless, context_);
+    sift_by_anchors(model, suspects_, limit_, 0.01, context_);
+    sift_l1(model, suspects_, limit_, context_);
+    suspects_.insert(suspects_.end(), hopeless.begin(), hopeless.end());
+  }
+
+  const Analysis& analysis_;
+  const Context& context_;
+  Distance distance_;
+  Sketch& sketch_;
+  const Propagator& propagator_;
+  std::span<const Index> starts_;
+  double limit_;
+  ResidualTests tests_;
+  std::vector<Suspect> suspects_;
+  int samplings_ = 0;
+};
+
 }  // namespace
 
 bool Screen::applies(const Analysis& analysis, Distance distance, double limit) {
-  const bool weights_in_range =
-      chain_operator(analysis).facts().pi_min > 1e-50 && analysis.classes().irreducible();
+  const Operator& op = chain_operator(analysis);
+  const bool weights_in_range = op.facts().pi_min > 1e-50 && analysis.classes().irreducible();
   return distance != Distance::separation && (is_variation(distance) || weights_in_range) &&
-         limit > 1e-25 && analysis.context().fits(Sketch::bytes(analysis.size(), Sketch::growth));
+         limit > 1e-25 && fits(analysis, first_effort(op, Sketch::growth));
 }
 
 Screen::Screen(const Analysis& analysis, Distance distance, std::int64_t time, double limit,
                double decay)
     : analysis_(analysis),
       distance_(distance),
-      sketch_(
-          chain_operator(analysis),
-          chain_operator(analysis).facts().pi.array() + weight_floor(distance) / analysis.size(),
-          time, std::min(limit, 1.0), decay, analysis.context()) {
-  sketch_.grow();
+      context_(analysis.context()),
+ propagator_(chain_operator(analysis), time, std::min(limit, 1.0), decay, context_) {
+ context_.seed ^= mix_bits(analysis.cache().screens++);
+  const Vector<double> weight =
+      chain_operator(analysis).facts().pi.array() + weight_floor(distance) / analysis.size();
+  std::shared_ptr<Sketch>& kept = analysis.cache().sketch;
+  // Much later, fewer directions are needed than it would cost to carry on.
+  const bool usable = kept && kept->rank() > 0 && kept->time() <= time &&
+                      (kept->rank() == Sketch::growth || 2 * kept->time() > time) &&
+                      kept->model().root_weight == weight.cwiseSqrt();
+  sketch_ = usable ? std::move(kept) : std::make_shared<Sketch>(weight, time);
+  kept.reset();
+  usable ? sketch_->advance_to(time, propagator_) : sketch_->grow(propagator_);
 }
 
-std::vector<Index> Screen::survivors(std::span<const Index> starts, std::int64_t time, double limit,
-                                     double& failure_probability) {
-  const Operator& op = chain_operator(analysis_);
-  const Context& context = analysis_.context();
-  const Index n = op.size();
-  limit *= 1 - 1e-9;
-  sketch_.advance_to(time);
-  std::vector<Suspect> suspects;
-  for (const Index x : starts) suspects.push_back({x, 0});
-
-  // The time is now fixed, and the directions do not depend on the tests, so the rounds' chances of
-  // failure add up.
-  double spent = 0, missed = HUGE_VAL;
-  for (double chance = total_failure_probability / 2;; chance /= 2) {
-    failure_probability += chance;
-    const Vector<double> residuals = sketch_.residual_bounds(chance);
-    for (Suspect& suspect : suspects)
-      suspect.slack = std::sqrt(1 + weight_floor(distance_)) * residuals[suspect.state];
-
-    const Index more =
-        std::max(Sketch::growth, sketch_.rank() / 2 / Sketch::growth * Sketch::growth);
-    const Index next_rank = sketch_.rank() + more;
-    // In multiply-adds of the block kernel, which dense products do about three times as fast.
-    const auto t = static_cast<double>(time);
-    const double per_start =
-        op.facts().work * (op.facts().reversible ? std::min(t, 5 * std::sqrt(t)) : t);
-    const double to_grow = 1.5 * more * per_start + 4.0 * n * next_rank * next_rank;
-    spent += to_grow;
-    // A chain that mixes in a few steps has no slow directions to find.
-    const bool hopeless =
-        residuals.mean() > std::max(2 * limit, 0.9 * std::exchange(missed, residuals.mean()));
-    const auto worth_growing = [&] {
-      const double to_finish = static_cast<double>(suspects.size()) * per_start;
-      return !hopeless && 2 * to_grow < to_finish &&
-             (sketch_.rank() < 100 ? 1 : 5) * spent < to_finish;
-    };
-    const bool last = next_rank > std::min(n / 4, 1024) ||
-                      !context.fits(Sketch::bytes(n, next_rank)) || !worth_growing();
-    is_variation(distance_) ? sift(sketch_.model(), suspects, limit, last, context)
-                            : sift_l2(sketch_.model(), suspects, limit);
-    if (last || !worth_growing()) break;
-    while (sketch_.rank() < next_rank) sketch_.grow();
-  }
-  std::vector<Index> left;
-  left.reserve(suspects.size());
-  for (const Suspect& suspect : suspects) left.push_back(suspect.state);
+std::vector<Index> Screen::survivors(std::span<const Index> starts, std::int64_t time,
+                                     double limit) {
+  sketch_->advance_to(time, propagator_);
+  std::vector<Index> left =
+      Rounds(analysis_, distance_, *sketch_, propagator_, starts, limit * (1 - 1e-9)).run();
+  // It is kept only where that leaves ample room for whatever comes next.
+  const double bytes = Sketch::bytes(analysis_.size(), sketch_->rank());
+  if (analysis_.context().fits(4 * bytes + 2000.0 * analysis_.size())) analysis_.cache().sketch = sketch_;
+  sketch_.reset();
   return left;
 }
 
