@@ -27,8 +27,8 @@ class Case(NamedTuple):
 # With the least speed-up that each should show.
 MIXING = {
     Case("hardcore", "grid4x4", 1): 10,
-    Case("hardcore", "asym22", 1): 100,
-    Case("ising", "asym14", 0.5): 500,
-    Case("ising", "asym16", 0.25): 600,
-    Case("hardcore", "grid5x5", 1): 1000,
+    Case("hardcore", "asym22", 1): 200,
+    Case("ising", "asym14", 0.5): 2000,
+    Case("ising", "asym16", 0.25): 1500,
+    Case("hardcore", "grid5x5", 1): 2500,
 }

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,16 @@ class Bench:
     def python(self, arguments: str, interpreter: str = sys.executable) -> Any:
         """The JSON that a script of this folder prints."""
         return run_once([interpreter, *shlex.split(arguments)]).rows
+
+    @cached_property
+    def unit(self) -> float:
+        """T: the baseline's seconds on hard-core asym22."""
+        return float(self.python("baseline.py hardcore graphs/asym22.edges 1")["seconds"])
+
+    def program(self, target: str) -> Path:
+        """Builds one of the benchmark's own programs."""
+        run_once(["cmake", "--build", str(self.binary.parent), "--target", target])
+        return self.binary.parent / "tests" / target
 
     def verdict(self, claim: str, holds: bool) -> str:
         """Records a claim that fails, so that the benchmark ends with an error."""

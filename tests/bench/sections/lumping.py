@@ -1,5 +1,4 @@
 """Chains that are lumped, not listed. T is the baseline's time on hard-core asym22."""
-from cases import Case
 from measure import Bench, header, row
 
 TRANSPOSITIONS = "shuffle --cards 52 --dynamics transposition"
@@ -19,8 +18,7 @@ CHAINS = [
 
 
 def run(bench: Bench) -> None:
-    baseline = bench.python(f"baseline.py {Case('hardcore', 'asym22', 1).for_baseline}")
-    limit = baseline["seconds"] / 3
+    limit = bench.unit / 3
     header("chain", "t_mix", "seconds", "peak MB", "T/3", "met")
     for chain in CHAINS:
         ours = bench.tmix(f"table {chain}")

@@ -37,9 +37,7 @@ def step_ns(bench: Bench, chain: str, steps: int) -> float:
 
 
 def against_loops(bench: Bench) -> None:
-    build = bench.binary.parent
-    run_once(["cmake", "--build", str(build), "--target", "bench_loops"])
-    loops = build / "tests/bench_loops"
+    loops = bench.program("bench_loops")
     header("chain", "tmix ns", "lists ns", "ratio", "ceiling", "met", "stencil ns")
     for side in (10, 1000):
         for model, parameters in MODELS.items():

@@ -1,7 +1,6 @@
 """`table hardcore` on every connected graph of 8 vertices, against T, the baseline's time on asym22."""
 import subprocess
 
-from cases import Case
 from measure import Bench, header, row
 
 GRAPHS = 11_117
@@ -11,7 +10,7 @@ FLOOR = 5
 def run(bench: Bench) -> None:
     graphs = bench.scratch / "connected-8.g6"
     graphs.write_bytes(subprocess.run(["nauty-geng", "-qc", "8"], capture_output=True, check=True).stdout)
-    unit = bench.python(f"baseline.py {Case('hardcore', 'asym22', 1).for_baseline}")["seconds"]
+    unit = bench.unit
     header("threads", "graphs", "T s", "tmix s", "peak MB", "T / tmix", "floor", "met")
     for threads in ["", "--threads 1"]:
         ours = bench.tmix(f"table hardcore --graph {graphs} {threads}")
