@@ -11,13 +11,14 @@ Sparse<S> mix_matrices(const std::vector<Sparse<S>>& parts, const std::vector<Fa
   std::vector<S> weights;
   weights.reserve(chances.size());
   for (const Factor& chance : chances) weights.push_back(chance.exact().to<S>());
-  const RowFunction<S> rows = [&](Index state, std::vector<Entry<S>>& row) {
+  const auto rows = [&](Index state, std::vector<Entry<S>>& row) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       if (weights[i] == 0) continue;
       for_row(parts[i], state, [&](Index to, const S& p) { row.push_back({to, weights[i] * p}); });
     }
   };
-  return assemble<S>(parts[0].rows(), holding<S>([&] { return rows; }, hold), context);
+  return assemble<S>(parts[0].rows(), holding<S>([&]() -> RowFunction<S> { return rows; }, hold),
+                     context);
 }
 
 template <class S>
