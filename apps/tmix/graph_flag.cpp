@@ -117,7 +117,7 @@ void add_file(Job& job, const std::string& path, GraphFiles files,
       (options.format != GraphFormat::detect || !stream->is_graph6())) {
     const Graph graph =
         read_graph(loaded ? *loaded : job.noted(stream->whole(job.notify())), options);
-    choices.push_back({path, [graph] { return graph; }});
+    choices.push_back({path, [graph] { return Graph(graph); }});
   } else if (loaded) {
     list_graphs(*stream, choices);
   } else {

@@ -24,8 +24,8 @@ class Formats(WritingTest):
         self.assertEqual((len(houses), len(weathers)), (5, 6))
         for file in houses:
             for source in [str(file), "-"]:
-                self.assertEqual(self.column("pi", f"stationary walk --graph {source} --exact", file.read_text()),
-                                 ["1/6", "1/6", "1/4", "1/4", "1/6"], file)
+                pi = self.column("pi", f"stationary walk --graph {source} --exact", file.read_text())
+                self.assertEqual(pi, ["1/6", "1/6", "1/4", "1/4", "1/6"], file)
         for file in weathers:
             self.assertEqual(self.column("pi", f"stationary matrix --file {file} --exact"), WEATHER, file)
 
@@ -36,7 +36,8 @@ class Formats(WritingTest):
                          npy(">i8", "(3, 3)", struct.pack(">9q", *counts)),
                          npy("|u1", "(3, 3)", bytes(counts))]:
             file = self.saved("p.npy", contents)
-            self.assertEqual(self.column("pi", f"stationary matrix --file {file} --exact --normalize"), WEATHER)
+            pi = self.column("pi", f"stationary matrix --file {file} --exact --normalize")
+            self.assertEqual(pi, WEATHER)
         edges = self.saved("g.npy", npy("<i2", "(3, 2)", struct.pack("<6h", 0, 1, 1, 2, 2, 3)))
         self.assertEqual(self.column("states", f"info hardcore --graph {edges}"), [8])
         for contents, message in [(npy("<f8", "(99999999999, 99999999999)", bytes(8)), "do not match"),
@@ -62,7 +63,8 @@ class Formats(WritingTest):
 
     def test_prism_rows_and_dot_weights(self) -> None:
         for text in ["# Transitions (DTMC)\n2 3\n0 0.5:0 0.5:1\n1 1:0\n",
-                     'strict digraph { b -> b [label=" 50% "]; b -> a [label=go, weight=0.5]; a -> b [weight=1] }']:
+                     'strict digraph { b -> b [label=" 50% "]; b -> a [label=go, weight=0.5];'
+                     'a -> b [weight=1] }']:
             self.assertEqual(self.column("pi", "stationary matrix --file - --exact", text), ["2/3", "1/3"])
         self.refused(2, "info matrix --file -", "a -> b has no number", "digraph { a -> b [label=go] }")
 
@@ -73,14 +75,15 @@ class Formats(WritingTest):
             self.assertEqual({row["state"]: row["pi"] for row in rows}, {"20": "1/3", "7": "2/3"}, text)
 
     def test_totals_and_remarks_are_left_out(self) -> None:
-        for text in [",a,b\na,0.5,0.5\nb,1,0\nTotal,1.5,0.5\n", ",a,,b,Remarks\na,0.5,,0.5,seen\nb,1,,0,\n",
+        for text in [",a,b\na,0.5,0.5\nb,1,0\nTotal,1.5,0.5\n",
+                     ",a,,b,Remarks\na,0.5,,0.5,seen\nb,1,,0,\n",
                      "```\r,a,b\ra,0.5,0.5\rb,1,0\r```\r"]:
-            self.assertEqual(self.column("pi", "stationary matrix --file - --exact", text), ["2/3", "1/3"], text)
+            self.assertEqual(self.column("pi", "stationary matrix --file - --exact", text), ["2/3", "1/3"])
 
     def test_a_missing_value_is_named(self) -> None:
-        for line, text in [(2, ",a,b\na,NaN,1\nb,1,1\n"), (3, ",a,b\na,1,1\nb,NaN,NaN\n"), (1, "1,NaN\n1,1\n"),
-                           (2, "a,b\nNaN,NaN\n1,1\n")]:
-            self.refused(2, "info spin --graph path:2 --interaction -", f"line {line}: 'NaN' is not a number", text)
+        for line, text in [(2, ",a,b\na,NaN,1\nb,1,1\n"), (3, ",a,b\na,1,1\nb,NaN,NaN\n"),
+                           (1, "1,NaN\n1,1\n"), (2, "a,b\nNaN,NaN\n1,1\n")]:
+            self.refused(2, "info spin --graph path:2 --interaction -", f"line {line}: 'NaN' is not", text)
 
 
 if __name__ == "__main__":

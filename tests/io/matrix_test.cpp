@@ -100,6 +100,7 @@ TEST_CASE("entries beyond the range of a double are kept") {
 }
 
 TEST_CASE("a bad matrix names its fault") {
+  check_refusal([] { read_matrix({"m.txt", "x 1 2\na 1\nb 1\n"}); }, "the line above them has 3");
   check_bad("a,b\n1.1,-0.1\n1,0\n", "line 2: row 'a' has the negative entry -0.1");
   check_bad("a,b\n.5,.5\n0,0\n", "row 'b' is all zero");
   check_bad("3,1\n2,2\n", "--normalize");

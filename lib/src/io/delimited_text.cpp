@@ -143,7 +143,7 @@ void DelimitedText::split(std::string_view row, char delimiter, Cells& cells) co
   if (!spaced) row = row.substr(0, row.find('"') == npos ? row.find(" # ") : npos);
   for (std::size_t at = 0; at <= row.size(); ++at) {
     while (at < row.size() && is_blank(row[at]) && (spaced || row[at] != delimiter)) ++at;
-    if (spaced && (at == row.size() || row[at] == '#')) break;
+    if (spaced && (at == row.size() || (row[at] == '#' && is_comment(row.substr(at))))) break;
     const std::size_t start = at;
     const char first = at < row.size() ? row[at] : ' ';
     // NetworkX writes an edge's attributes in braces, with no quotes around them.
@@ -170,6 +170,7 @@ void DelimitedText::split(std::size_t i, Cells& cells) const {
   for (const std::size_t column : left_out_) {
     if (column < cells.size()) cells.erase(cells.begin() + static_cast<long>(column));
   }
+  if (cells.empty()) cells.push_back(rows_[i].substr(0, 0));
 }
 
 Cells DelimitedText::cells(std::size_t i) const {

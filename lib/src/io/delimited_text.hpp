@@ -13,6 +13,7 @@ class DelimitedText : public CellReader {
 
   std::size_t size() const { return rows_.size(); }
   std::string_view row(std::size_t i) const { return rows_[i]; }
+  /// There is always a first cell.
   void split(std::size_t i, Cells& cells) const;
   Cells cells(std::size_t i) const;
   /// Takes the column out of every row.

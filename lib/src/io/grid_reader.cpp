@@ -119,7 +119,12 @@ void require_rectangle(const DelimitedText& text, const Frame& frame) {
   const std::size_t usual = std::ranges::count(widths, square) > 0 ? square : widths[0];
 
   const auto odd = std::ranges::find_if(widths, [&](std::size_t width) { return width != usual; });
-  if (odd == widths.end()) return;
+  if (odd == widths.end()) {
+    if (usual == frame.width) return;
+    text.file().fail(
+        text.row(frame.first_row),
+        fmt::format("the rows have {} cells, but the line above them has {}", usual, frame.width));
+  }
   const std::size_t row = odd - widths.begin();
   text.file().fail(
       text.row(frame.first_row + row),

@@ -11,7 +11,8 @@ START_UP_SECONDS = 0.02
 
 def write_files(bench: Bench) -> None:
     chance = random.Random(1)
-    with (bench.scratch / "million.mtx").open("w") as matrix, (bench.scratch / "million.edges").open("w") as edges:
+    folder = bench.scratch
+    with (folder / "million.mtx").open("w") as matrix, (folder / "million.edges").open("w") as edges:
         matrix.write(f"%%MatrixMarket matrix coordinate real general\n{STATES} {STATES} {STATES * DEGREE}\n")
         for state in range(STATES):
             weights = [chance.random() for _ in range(DEGREE)]
@@ -34,4 +35,5 @@ def run(bench: Bench) -> None:
     header("command", "ms", "limit ms", "met")
     tiny = "table hardcore --graph path:3"
     seconds = bench.tmix(tiny).seconds
-    row(f"`{tiny}`", 1000 * seconds, 1000 * START_UP_SECONDS, bench.verdict("start-up", seconds < START_UP_SECONDS))
+    row(f"`{tiny}`", 1000 * seconds, 1000 * START_UP_SECONDS,
+        bench.verdict("start-up", seconds < START_UP_SECONDS))
