@@ -16,5 +16,5 @@ def run(bench: Bench) -> None:
         ours = bench.tmix(f"table hardcore --graph {graphs} {threads}")
         bench.verdict("survey: a row for each graph", len(ours.rows) == GRAPHS)
         ratio = unit / ours.seconds
-        target: list[object] = ["", ""] if threads else [FLOOR, bench.verdict("survey: speed", ratio >= FLOOR)]
+        target = ("", "") if threads else (FLOOR, bench.verdict("survey: speed", ratio >= FLOOR))
         row("1" if threads else "all", GRAPHS, unit, ours.seconds, ours.megabytes, ratio, *target)
