@@ -129,7 +129,7 @@ TEST_CASE("a jump is within its stated error, and is refused where rounding woul
       const double norm = largest_norm(op, Side::functions, plain);
       take_steps(op, Side::functions, steps, plain, {});
       apply_series(op, Side::functions, jump.series, jumped, {});
-      CHECK(largest_norm(op, Side::functions, jumped - plain) <= jump.error * norm);
+      CHECK(largest_norm<double>(op, Side::functions, jumped - plain) <= jump.error * norm);
     }
     CHECK_FALSE(plan_jump(op, 1000, 1e-20));
   }

@@ -47,6 +47,20 @@ void sweep_block(const Rows& rows, const Sweep& sweep, const Dense<Real>& in,
   });
 }
 
+void multiply_rows(const Rows& rows, std::span<const Index> chosen, const Dense<float>& in,
+                   Dense<float>& out) {
+  const SweepJob<float> job({}, in, in, out);
+  with_width(in, [&]<int Width>(Constant<Width>) {
+    parallel_chunks(std::ssize(chosen), 2048, [&](Index first, Index last) {
+      with_widest_vectors([&]<int Bytes>(Constant<Bytes>) {
+        for (const Index row : chosen.subspan(first, last - first)) {
+          sweep_rows<Width, Bytes>(rows, job, row, row + 1);
+        }
+      });
+    });
+  });
+}
+
 template void sweep_block(const Rows&, const Sweep&, const Dense<double>&, const Dense<double>&,
                           Dense<double>&);
 template void sweep_block(const Rows&, const Sweep&, const Dense<float>&, const Dense<float>&,

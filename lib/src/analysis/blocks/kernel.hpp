@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "tmix/analysis/operator.hpp"
 
 namespace tmix {
@@ -15,5 +17,9 @@ struct Rows {
 template <class Real>
 void sweep_block(const Rows& rows, const Sweep& sweep, const Dense<Real>& in,
                  const Dense<Real>& base, Dense<Real>& out);
+
+/// out ← A in, on the `chosen` rows alone.
+void multiply_rows(const Rows& rows, std::span<const Index> chosen, const Dense<float>& in,
+                   Dense<float>& out);
 
 }  // namespace tmix

@@ -1,6 +1,7 @@
 #include "analysis/blocks/stored_operator.hpp"
 
 #include "analysis/blocks/column_sums.hpp"
+#include "analysis/blocks/zero_block.hpp"
 
 namespace tmix {
 
@@ -35,6 +36,29 @@ void StoredOperator::apply(Side side, const Sweep& sweep, const Dense<double>& i
     if (coded_) return coded_->sweep(sweep, in.data(), base.data(), out.data());
   }
   sweep_block(rows(side), sweep, in, base, out);
+}
+
+std::int64_t StoredOperator::spread(std::span<const Index> starts, std::int64_t most,
+                                    Dense<float>& laws) const {
+  Dense<float> next = zero_block<float>(laws.rows(), laws.cols());
+  std::vector<char> reached(size());
+  std::vector<Index> ball, frontier(starts.begin(), starts.end());
+  for (const Index x : starts) reached[x] = 1;
+  std::int64_t steps = 0;
+  for (; steps < most && !frontier.empty() && std::ssize(ball) < size() / 3; ++steps) {
+    for (const Index x : std::exchange(frontier, {})) {
+      for_row(matrix_, x, [&](Index y, double /*entry*/) {
+        if (std::exchange(reached[y], 1) == 0) frontier.push_back(y);
+      });
+    }
+    ball.clear();
+    for (Index x = 0; x < size(); ++x) {
+      if (reached[x] != 0) ball.push_back(x);
+    }
+    multiply_rows(rows(Side::laws), ball, laws, next);
+    laws.swap(next);
+  }
+  return steps;
 }
 
 double StoredOperator::dirichlet_form(const Vector<double>& v, int sign) const {

@@ -2,13 +2,14 @@
 
 #include "analysis/blocks/column_sums.hpp"
 #include "analysis/blocks/evolve.hpp"
-#include "base/huge_pages.hpp"
+#include "analysis/blocks/stored_operator.hpp"
+#include "analysis/blocks/zero_block.hpp"
 
 namespace tmix {
 namespace {
 
 /// Of the limit.
-constexpr double margin = 0.03;
+constexpr double margin = 0.015;
 
 }  // namespace
 
@@ -17,26 +18,26 @@ bool RoughPass::applies(const Operator& op, std::int64_t t, double limit) {
   const bool jumps = op.facts().reversible && t > 100;
   const double rounding = jumps ? 4 * jump_rounding<float>(op, t)
                                 : static_cast<double>(t) * step_error<float>(op.facts());
-  return rounding < margin * limit / 2;
+  return rounding < margin * limit;
 }
 
 Vector<double> RoughPass::bounds(std::span<const Index> starts, std::int64_t t,
                                  double tolerance) const {
   const Operator::Facts& facts = op_.facts();
-  Dense<float> laws(op_.size(), width);
-  prefer_huge_pages(laws.data(), laws.size());
-  parallel_chunks(laws.rows(), rows_per_sum,
-                  [&](Index first, Index last) { laws.middleRows(first, last - first).setZero(); });
+  Dense<float> laws = zero_block<float>(op_.size(), width);
   for (Index j = 0; j < std::ssize(starts); ++j) laws(starts[j], j) = 1;
 
   // Plain steps round in proportion to the mass, and a jump in proportion to the L²(1/π) norm, so
   // the law must first spread.
   const bool may_jump = facts.reversible && facts.pi_min > 1e-30;
   double error = facts.pi_error + 2 * summation_length(op_.size()) * unit + 1e-12;
+  const auto* const stored = dynamic_cast<const StoredOperator*>(&op_);
   for (std::int64_t done = 0; done < t;) {
-    const std::int64_t steps =
-        may_jump ? std::min(t - done, done == 0 ? 1 + t / 8 : 1 + done / 3) : t;
-    take_steps(op_, Side::laws, steps, laws, context_);
+    std::int64_t steps = done == 0 && stored != nullptr ? stored->spread(starts, t, laws) : 0;
+    if (steps == 0) {
+      steps = may_jump ? std::min(t - done, done == 0 ? 1 + t / 8 : 1 + done / 4) : t - done;
+      take_steps(op_, Side::laws, steps, laws, context_);
+    }
     error += 1.01 * static_cast<double>(steps) * step_error<float>(facts);
     if ((done += steps) == t) break;
     const double norm = 1.001 * largest_norm(op_, Side::laws, laws);
