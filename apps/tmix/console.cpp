@@ -11,6 +11,16 @@ namespace tmix::cli {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+std::string time_left(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s left", seconds);
+  if (seconds < 6000) return fmt::format("{:.0f} min left", seconds / 60);
+  return fmt::format("{:.1f} h left", seconds / 3600);
+}
+
+}  // namespace
+
 Console::Console(bool quiet)
     : quiet_(quiet),
       shows_progress_(!quiet && isatty(STDERR_FILENO) != 0),
@@ -40,7 +50,14 @@ void Console::progress(std::string_view stage, double done) {
   if (!lock || now < next_draw_) return;
   next_draw_ = now + 100ms;
   drawn_ = true;
-  const std::string share = done >= 0 ? fmt::format(" {:.0f}%", 100 * done) : "";
+  if (stage != stage_ || done < stage_done_ || stage_done_ < 0) {
+    std::tie(stage_, stage_seen_, stage_done_) = std::tuple(stage, now, done);
+  }
+  std::string share = done >= 0 ? fmt::format(" {:.0f}%", 100 * done) : "";
+  if (done > stage_done_ && now - stage_seen_ > 500ms) {
+    const std::chrono::duration<double> taken = now - stage_seen_;
+    share += ", " + time_left(taken.count() * (1 - done) / (done - stage_done_));
+  }
   std::cerr << fmt::format("\r\x1b[K{} s  {:.60}{}", (now - began_) / 1s, stage, share);
 }
 

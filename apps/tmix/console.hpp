@@ -34,6 +34,10 @@ class Console {
   std::atomic<bool> drawn_ = false;
   std::chrono::steady_clock::time_point began_;
   std::chrono::steady_clock::time_point next_draw_;
+  /// The stage being shown, and when and how far on it was first seen.
+  std::string stage_;
+  std::chrono::steady_clock::time_point stage_seen_;
+  double stage_done_ = 0;
   std::set<std::string> said_;
 };
 

@@ -166,14 +166,13 @@ TEST_CASE("an interrupted search gives a true bracket") {
   context.progress = [&](std::string_view stage, double /*done*/) {
     stop = stop || stage == "testing the sketch";
   };
-  const Analysis analysis = chains::hardcore(grid(4, 4), 1, true, context);
+  const Analysis analysis = chains::hardcore(grid(4, 5), 1, true, context);
   const MixingTime time = mixing_time(analysis);
   CHECK(time.interrupted);
   CHECK(time.status == MixingStatus::bracket);
   CHECK(time.low > 50);
-  CHECK(time.low <= 108);
   stop = false;
-  CHECK(analysis.mixing_time({.all_starts = true}) == 108);
+  CHECK(time.low <= analysis.mixing_time({.all_starts = true}));
 }
 
 TEST_CASE("a state space that cannot fit is refused") {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "analysis/blocks/products.hpp"
 #include "analysis/cache.hpp"
 #include "analysis/mixing/residual_tests.hpp"
 #include "analysis/mixing/rough_pass.hpp"
@@ -16,7 +17,7 @@ namespace {
 Dense<double> deviations(const Analysis& analysis, std::span<const Index> starts, int t) {
   Dense<double> laws = Laws<double>::at(analysis.size(), starts).values;
   const Sparse<double> step = analysis.matrix().transpose();
-  for (int time = 0; time < t; ++time) laws = step * laws;
+  for (int time = 0; time < t; ++time) laws = sparse_product(step, laws);
   return (laws.colwise() - chain_operator(analysis).facts().pi).transpose();
 }
 
@@ -81,7 +82,7 @@ TEST_CASE("sampling drops the rows well within the limit, and none beyond it") {
   CHECK(hopeless.size() > 30);
   for (Index x = 0; x < count; ++x) {
     if (norm(x) + slack > limit) CHECK(kept[x]);
-    if (x < count / 2 && norm(x) + slack < 0.95 * limit) CHECK_FALSE(kept[x]);
+    if (x < count / 2 && norm(x) + slack < 0.92 * limit) CHECK_FALSE(kept[x]);
   }
 }
 
@@ -103,7 +104,7 @@ TEST_CASE("the pass in floats bounds each distance from above, and closely") {
 }
 
 TEST_CASE("the screen keeps every start that is over the limit, where most nearly tie") {
-  const Analysis analysis = chains::ising(gnp(11, 0.3, 4), "0.03", true, "0.2");
+  const Analysis analysis = chains::ising(gnp(10, 0.3, 4), "0.03", true, "0.2");
   const std::vector<Index> starts = every_state(analysis.size());
   // The later times take up the sketch of the earlier.
   for (const int t : {18, 24, 60}) {

@@ -11,6 +11,7 @@
 #include "analysis/mixing/powers.hpp"
 #include "analysis/mixing/search.hpp"
 #include "analysis/orbits.hpp"
+#include "analysis/start.hpp"
 #include "analysis/well_chain.hpp"
 #include "analysis/whole_chain.hpp"
 #include "tmix/base/error.hpp"
@@ -247,9 +248,7 @@ std::vector<CurvePoint> distance_curve(const Analysis& analysis, const CurveOpti
   }
   if (std::ranges::any_of(options.steps, [](const Integer& t) { return t < 0; }))
     throw InputError("steps cannot be negative");
-  if (options.start && (*options.start < 0 || *options.start >= analysis.size())) {
-    throw InputError("the start is not a state of the chain");
-  }
+  check_start(options.start, analysis.size());
   if (options.exact && !is_variation(options.distance) &&
       options.distance != Distance::separation) {
     throw IrrationalError(

@@ -2,6 +2,7 @@
 
 #include "analysis/balance.hpp"
 #include "analysis/eigen/stationary_vector.hpp"
+#include "analysis/net_flow.hpp"
 #include "analysis/solvers/absorber.hpp"
 #include "tmix/base/parallel.hpp"
 
@@ -31,22 +32,7 @@ void normalise(Equilibrium<S>& law, const Classes& classes) {
 /// The largest relative difference between the flows into and out of a state of a closed class.
 template <class S>
 Wide flow_mismatch(const Sparse<S>& matrix, const Vector<S>& pi) {
-  Vector<S> in = Vector<S>::Zero(pi.size()), out = in;
-  for (Index x = 0; x < pi.size(); ++x) {
-    for_row(matrix, x, [&](Index y, const S& entry) {
-      if (y == x) return;
-      const S flow = pi[x] * entry;
-      out[x] += flow;
-      in[y] += flow;
-    });
-  }
-  S most = 0;
-  for (Index x = 0; x < pi.size(); ++x) {
-    if (in[x] == out[x]) continue;
-    const S mismatch = abs(in[x] - out[x]) / std::max(in[x], out[x]);
-    if (!(mismatch <= most)) most = mismatch;
-  }
-  return Wide(most);
+  return Wide(worst_net_flow<S>(matrix, std::span(pi.data(), pi.size())).mismatch);
 }
 
 /// Sets the verdict on reversibility, and returns weights in balance if there are any.

@@ -9,6 +9,7 @@
 
 #include "analysis/cache.hpp"
 #include "analysis/lumped_source.hpp"
+#include "analysis/start.hpp"
 #include "analysis/whole_chain.hpp"
 #include "tmix/base/error.hpp"
 
@@ -116,7 +117,7 @@ Analysis lump(const Analysis& chain, const std::vector<long>& block, Index start
     throw InputError(fmt::format("a lumping needs a block for each of the {} states, not for {}",
                                  chain.size(), block.size()));
   }
-  if (start < 0 || start >= chain.size()) throw InputError("the start is not a state of the chain");
+  check_start(start, chain.size());
   if (!chain.classes().irreducible())
     throw InputError("a reducible chain has no time reversal, so a lumping cannot be verified");
   const auto blocks = std::make_shared<Blocks>(chain, block, start);

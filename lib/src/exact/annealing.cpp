@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/start.hpp"
 #include "exact/annealer.hpp"
 #include "exact/stage_powers.hpp"
 #include "tmix/base/error.hpp"
@@ -48,9 +49,7 @@ void require_time(const TemperedChain& chain, double seconds, std::string_view w
 
 std::vector<StageResult> anneal(const TemperedChain& chain, const Schedule& schedule,
                                 const AnnealingOptions& options) {
-  if (options.start && (*options.start < 0 || *options.start >= chain.size())) {
-    throw InputError("the start is not a state of the chain");
-  }
+  check_start(options.start, chain.size());
   // The rounding may grow in proportion to the steps.
   const WidePrecision precision(
       std::max(WidePrecision::standard, 88 + bit_length(total_steps(schedule))));

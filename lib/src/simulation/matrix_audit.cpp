@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/net_flow.hpp"
 #include "analysis/scalar.hpp"
 #include "simulation/single_checks.hpp"
 #include "tmix/analysis/stationary.hpp"
@@ -40,27 +41,10 @@ std::string shown(const S& value) {
 template <class S, class Entry>
 std::string unbalanced_state(const Source& source, const Sparse<Entry>& matrix,
                              const std::vector<S>& target) {
-  std::vector<S> in(target.size()), out(target.size());
-  for (Index x = 0; x < source.size(); ++x) {
-    for_row(matrix, x, [&](Index y, const Entry& entry) {
-      if (y == x) return;
-      const S flow = target[x] * entry;
-      out[x] += flow;
-      in[y] += flow;
-    });
-  }
-  std::optional<Index> worst;
-  S most = is_exact<S> ? 0 : tolerance;
-  for (Index x = 0; x < source.size(); ++x) {
-    if (in[x] == out[x]) continue;
-    if (const S mismatch = abs(in[x] - out[x]) / std::max(in[x], out[x]); mismatch > most) {
-      most = mismatch;
-      worst = x;
-    }
-  }
-  if (!worst) return {};
+  const NetFlow<S> worst = worst_net_flow<S>(matrix, target);
+  if (worst.mismatch <= S(is_exact<S> ? 0 : tolerance)) return {};
   return fmt::format("under the target, a step takes {} into the state {} but {} out of it",
-                     shown(in[*worst]), source.name(*worst), shown(out[*worst]));
+                     shown(worst.in), source.name(worst.state), shown(worst.out));
 }
 
 /// Sets the bias, and gives the state whose π is furthest from the target if the bias is real.

@@ -1,5 +1,6 @@
 #include "tmix/simulation/sampled_annealing.hpp"
 
+#include "analysis/start.hpp"
 #include "exact/annealer.hpp"
 #include "tmix/base/error.hpp"
 
@@ -8,9 +9,7 @@ namespace tmix {
 std::vector<SampledStage> sampled_annealing(const TemperedChain& chain, const SimulatorAt& at,
                                             const Schedule& schedule,
                                             const AnnealingOptions& options, std::int64_t runs) {
-  if (options.start && (*options.start < 0 || *options.start >= chain.size())) {
-    throw InputError("the start is not a state of the chain");
-  }
+  check_start(options.start, chain.size());
   simulated_steps(total_steps(schedule), runs);
   const CostLevels& levels = chain.levels();
   Vector<double> costs(chain.size()), optimal(chain.size());

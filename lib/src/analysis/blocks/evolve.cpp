@@ -39,8 +39,8 @@ Dense<Real> like(const Dense<Real>& block) {
 template <class Real>
 void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, Dense<Real>& block,
                   const Context& context, const Progress& progress) {
- const auto& c = series.coefficients;
- if (c.size() == 1) {
+  const auto& c = series.coefficients;
+  if (c.size() == 1) {
     block *= static_cast<Real>(c[0]);
     return;
   }
@@ -49,11 +49,12 @@ void apply_series(const Operator& op, Side side, const ChebyshevSeries& series, 
   // b_k = c_k block + 2 x b_(k+1) − b_(k+2), and the sum is c_0 block + x b_1 − b_2.
   Dense<Real> next = like(block), after = like(block);
   parallel_chunks(block.rows(), 16 * rows_per_sum, [&](Index first, Index last) {
-    next.middleRows(first, last - first) = static_cast<Real>(c.back()) * block.middleRows(first, last - first);
+    next.middleRows(first, last - first) =
+        static_cast<Real>(c.back()) * block.middleRows(first, last - first);
   });
   for (auto k = std::ssize(c) - 2; k >= 0; --k) {
     progress.report(context, 1 - static_cast<double>(k + 1) / static_cast<double>(c.size()));
- const double twice = k == 0 ? 1 : 2;
+    const double twice = k == 0 ? 1 : 2;
     const double of_after = k == std::ssize(c) - 2 ? 0 : -1;
     op.apply(side, {twice * scale, twice * shift, of_after, c[k]}, next, block, after);
     next.swap(after);
@@ -77,11 +78,12 @@ std::optional<Jump> plan_jump(const Operator& op, std::int64_t steps, double tol
 }
 
 template <class Real>
-void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block, const Context& context, const Progress& progress) {
- Dense<Real> next = like(block);
- for (std::int64_t step = 0; step < steps; ++step) {
+void take_steps(const Operator& op, Side side, std::int64_t steps, Dense<Real>& block,
+                const Context& context, const Progress& progress) {
+  Dense<Real> next = like(block);
+  for (std::int64_t step = 0; step < steps; ++step) {
     progress.report(context, static_cast<double>(step) / static_cast<double>(steps));
- op.apply(side, {}, block, block, next);
+    op.apply(side, {}, block, block, next);
     block.swap(next);
   }
 }
@@ -114,11 +116,13 @@ void for_independent_blocks(const Operator& op, std::int64_t count,
   for (std::int64_t i = 0; i < count; ++i) task(i);
 }
 
-#define TMIX_INSTANTIATE(Real) \
-  template void apply_series(const Operator&, Side, const ChebyshevSeries&, Dense<Real>&, const Context&, const Progress&); \
-  template std::optional<Jump> plan_jump<Real>(const Operator&, std::int64_t, double); \
-  template void take_steps(const Operator&, Side, std::int64_t, Dense<Real>&, const Context&, const Progress&); \
-  template void center(const Operator&, Side, Dense<Real>&); \
+#define TMIX_INSTANTIATE(Real)                                                                \
+  template void apply_series(const Operator&, Side, const ChebyshevSeries&, Dense<Real>&,     \
+                             const Context&, const Progress&);                                \
+  template std::optional<Jump> plan_jump<Real>(const Operator&, std::int64_t, double);        \
+  template void take_steps(const Operator&, Side, std::int64_t, Dense<Real>&, const Context&, \
+                           const Progress&);                                                  \
+  template void center(const Operator&, Side, Dense<Real>&);                                  \
   template double largest_norm(const Operator&, Side, const Dense<Real>&);
 TMIX_INSTANTIATE(double)
 TMIX_INSTANTIATE(float)

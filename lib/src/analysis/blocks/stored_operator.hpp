@@ -23,7 +23,7 @@ class StoredOperator final : public Operator {
 
   double dirichlet_form(const Vector<double>& v, int sign) const override;
 
- /// Takes up to `most` plain steps of laws that sit on `starts`, computing only the rows that they
+  /// Takes up to `most` plain steps of laws that sit on `starts`, computing only the rows that they
   /// can have reached, until those are most of them. Returns how many it took.
   std::int64_t spread(std::span<const Index> starts, std::int64_t most, Dense<float>& laws) const;
 

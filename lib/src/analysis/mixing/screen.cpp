@@ -34,7 +34,9 @@ class Rounds {
   Rounds(const Analysis& analysis, Distance distance, Sketch& sketch, const Propagator& propagator,
          std::span<const Index> starts, double limit)
       : analysis_(analysis),
-        context_(propagator.context()), distance_(distance), sketch_(sketch),
+        context_(propagator.context()),
+        distance_(distance),
+        sketch_(sketch),
         propagator_(propagator),
         starts_(starts),
         limit_(limit),
@@ -99,12 +101,14 @@ class Rounds {
   std::vector<double> bearable_shares() const {
     const std::size_t count = std::min<std::size_t>(suspects_.size(), 256);
     std::vector<Suspect> sample;
-    for (std::size_t i = 0; i < count; ++i) sample.push_back(suspects_[mix_bits(i + 1) % suspects_.size()]);
+    for (std::size_t i = 0; i < count; ++i)
+      sample.push_back(suspects_[mix_bits(i + 1) % suspects_.size()]);
     const Vector<double> norms =
         estimate_l1_norms(sketch_.model(), sample, row_stream(context_.seed, Draw::pilot, 0));
     std::vector<double> shares;
     for (Index i = 0; const Suspect& suspect : sample) {
-      shares.push_back((limit_ - (is_variation(distance_) ? 1.02 * norms[i++] : suspect.l2)) / suspect.slack);
+      shares.push_back((limit_ - (is_variation(distance_) ? 1.02 * norms[i++] : suspect.l2)) /
+                       suspect.slack);
     }
     return shares;
   }
@@ -151,8 +155,8 @@ Screen::Screen(const Analysis& analysis, Distance distance, std::int64_t time, d
     : analysis_(analysis),
       distance_(distance),
       context_(analysis.context()),
- propagator_(chain_operator(analysis), time, std::min(limit, 1.0), decay, context_) {
- context_.seed ^= mix_bits(analysis.cache().screens++);
+      propagator_(chain_operator(analysis), time, std::min(limit, 1.0), decay, context_) {
+  context_.seed ^= mix_bits(analysis.cache().screens++);
   const Vector<double> weight =
       chain_operator(analysis).facts().pi.array() + weight_floor(distance) / analysis.size();
   std::shared_ptr<Sketch>& kept = analysis.cache().sketch;
@@ -172,7 +176,8 @@ std::vector<Index> Screen::survivors(std::span<const Index> starts, std::int64_t
       Rounds(analysis_, distance_, *sketch_, propagator_, starts, limit * (1 - 1e-9)).run();
   // It is kept only where that leaves ample room for whatever comes next.
   const double bytes = Sketch::bytes(analysis_.size(), sketch_->rank());
-  if (analysis_.context().fits(4 * bytes + 2000.0 * analysis_.size())) analysis_.cache().sketch = sketch_;
+  if (analysis_.context().fits(4 * bytes + 2000.0 * analysis_.size()))
+    analysis_.cache().sketch = sketch_;
   sketch_.reset();
   return left;
 }
