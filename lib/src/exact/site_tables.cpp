@@ -133,14 +133,14 @@ void SiteTables::tabulate(int site, std::span<const int> scope, const SiteLaw& l
   }
 }
 
-SiteTables::Cursor::Cursor(const SiteTables& tables, Index tile)
+SiteTables::Cursor::Cursor(const SiteTables& tables, Index number)
     : jumps(tables.outer_terms()), tables_(tables), outer_(tables.outer_sites) {
   runs.reserve(tables.terms());
   for (const int first : tables.first_runs_) {
     for (int shift = 1; shift < tables.values; ++shift) runs.push_back(first + shift * tables.tile);
   }
-  for (int site = tables.outer_sites - 1; site >= 0; --site, tile /= tables.values) {
-    set(site, tile % tables.values);
+  for (int site = tables.outer_sites - 1; site >= 0; --site, number /= tables.values) {
+    set(site, number % tables.values);
   }
 }
 
@@ -152,12 +152,12 @@ void SiteTables::Cursor::advance() {
 }
 
 void SiteTables::Cursor::set(int site, int value) {
-  const int values = tables_.values, change = value - std::exchange(outer_[site], value);
+  const int count = tables_.values, change = value - std::exchange(outer_[site], value);
   for (const Watcher& watcher : tables_.watchers_[site])
     runs[watcher.term] += change * watcher.stride;
-  for (int shift = 1; shift < values; ++shift) {
-    jumps[site * (values - 1) + shift - 1] =
-        (value + shift < values ? shift : shift - values) * tables_.strides_[site];
+  for (int shift = 1; shift < count; ++shift) {
+    jumps[site * (count - 1) + shift - 1] =
+        (value + shift < count ? shift : shift - count) * tables_.strides_[site];
   }
 }
 
