@@ -10,7 +10,7 @@ INTO ?= $(HOME)/tmix-packages
 PYTHON ?= /usr/bin/python3
 
 PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-dev libfmt-dev \
-           libtbb-dev libgmp-dev libmpfr-dev libopenblas-serial-dev libcli11-dev doctest-dev \
+           libtbb-dev libgmp-dev libmpfr-dev libopenblas-pthread-dev libcli11-dev doctest-dev \
            libnauty2-dev libpugixml-dev libgraphviz-dev
 TEST_PACKAGES = nauty groff-base zsh fish chromium fonts-liberation graphviz pandoc
 SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')

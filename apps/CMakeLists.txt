@@ -17,7 +17,7 @@ set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Rel
 if(NOT TMIX_INSTALL)
   return()
 endif()
-# Keeps the folder of the serial OpenBLAS, and of any dependency outside the system's folders.
+# Keeps the folder of the chosen OpenBLAS, and of any dependency outside the system's folders.
 set_target_properties(tmix_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tmix_cli)
 

@@ -19,8 +19,8 @@ tmix_use_package(PRIVATE libtbb-dev TBB::tbb TBB)
 tmix_use_library(PRIVATE libnauty2-dev nauty nauty/traces.h)
 tmix_use_package(PRIVATE libpugixml-dev pugixml::pugixml pugixml)
 tmix_use_library(PRIVATE libgraphviz-dev cgraph graphviz/cgraph.h)
-# The serial build is preferred: tmix shares out the work itself, and idle BLAS threads spin.
-tmix_use_library(PRIVATE libopenblas-serial-dev openblas "" openblas-serial)
+# The pthread build is preferred, since several threads may call it at once. See blocks/blas.hpp.
+tmix_use_library(PRIVATE libopenblas-pthread-dev openblas "" openblas-pthread)
 
 # Only building the library needs these.
 find_package(Boost 1.74 REQUIRED CONFIG)

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <mutex>
 
 // The few OpenBLAS routines in use. Distributions put its headers in different places, while these
 // signatures are fixed. Trailing size_t arguments are the lengths of Fortran's strings.
 
 extern "C" {
+int openblas_get_parallel();
 void openblas_set_num_threads(int threads);
 void cblas_dgemm(int layout, int transpose_a, int transpose_b, int m, int n, int k, double alpha,
                  const double* a, int lda, const double* b, int ldb, double beta, double* c,
@@ -25,10 +27,15 @@ void dgeevx_(const char* balance, const char* left, const char* right, const cha
 
 namespace tmix {
 
-/// Call before any routine above. A threaded OpenBLAS would compete with the library's own threads,
-/// and round differently with their number.
-inline void use_serial_blas() {
-  [[maybe_unused]] static const bool done = (openblas_set_num_threads(1), true);
+/// Hold the result while calling any routine above.
+///
+/// A threaded OpenBLAS is kept to one thread, or it would compete with the library's own threads
+/// and round differently with their number. A serial one may be built without locks, as Debian's
+/// is. Two calls at once can then share a buffer and give wrong products, so they take turns.
+[[nodiscard]] inline std::unique_lock<std::mutex> use_blas() {
+  static const bool threaded = (openblas_set_num_threads(1), openblas_get_parallel() != 0);
+  static std::mutex turn;
+  return threaded ? std::unique_lock<std::mutex>() : std::unique_lock(turn);
 }
 
 }  // namespace tmix

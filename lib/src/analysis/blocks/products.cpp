@@ -12,7 +12,7 @@ void gemm(bool transpose_a, const ConstView<Real>& a, const ConstView<Real>& b, 
           View<Real> c) {
   constexpr int row_major = 101, plain = 111, transposed = 112;
   if (c.size() == 0) return;
-  use_serial_blas();
+  const auto blas = use_blas();
   const auto stride = [](const auto& m) {
     return std::max<int>({1, int(m.cols()), int(m.outerStride())});
   };

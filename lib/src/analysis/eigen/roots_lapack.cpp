@@ -72,7 +72,7 @@ Roots all_roots(const ClassBlock<double>& block, double entry_error, const Conte
   context.require_memory((block.symmetric ? 8 : 24) * n * n,
                          fmt::format("the whole spectrum of {} states", n));
   context.report("finding eigenvalues");
-  use_serial_blas();
+  const auto blas = use_blas();
   Dense<double> dense = block.matrix;
   const double error = (8 + 2 * std::sqrt(n)) * unit + entry_error + to_double(block.imbalance);
   Roots roots = block.symmetric ? symmetric_roots(dense, error) : general_roots(dense, error);
