@@ -40,3 +40,8 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT TMIX=${PROJECT_BINARY_DIR}/tmix)
 endforeach()
+
+# fuzz/ is built on its own, with Clang. This tells the linter how to read it.
+file(GLOB fuzzers fuzz/*.cpp)
+add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+target_link_libraries(fuzzers PRIVATE tmix)

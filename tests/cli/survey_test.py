@@ -55,8 +55,8 @@ class Surveys(CommandTest):
                          [f" standard input, line {line}" for line in (1, 4, 6)])
 
     def test_a_graph_that_is_too_large_does_not_end_the_survey(self) -> None:
-        result = run("info hardcore --graph - --format json --max-memory 20MB", "Dhc\n:]\nA_\n")
-        self.assertEqual([row["states"] for row in json.loads(result.stdout)], [11, 3])
+        result = run("stationary hardcore --graph - --format json --max-memory 20MB", "Dhc\n:]\nA_\n")
+        self.assertEqual([row["line"] for row in json.loads(result.stdout)], [1] * 11 + [3] * 3)
         self.assertEqual(result.returncode, 3)
         self.assertRegex(result.stderr, r"line 2.* (20 MB|0\.02 GB)")
 
