@@ -93,7 +93,7 @@ void add_summary(Job& job, Report& report, const Simulator& chain, const SampleO
 
 std::vector<Column> columns(bool summary, const SampleOptions& options) {
   const auto digits = [](std::uint64_t count) {
-    return static_cast<int>(fmt::formatted_size("{}", count));
+    return static_cast<int>(fmt::format("{}", count).size());
   };
   if (!summary) {
     return {{"run", options.runs > 1 ? Shown::always : Shown::in_data, false, digits(options.runs)},
