@@ -81,6 +81,8 @@ TEST_CASE("sampling drops the rows well within the limit, and none beyond it") {
   CHECK(suspects.size() + hopeless.size() < before - 30);
   CHECK(hopeless.size() > 30);
   for (Index x = 0; x < count; ++x) {
+    CAPTURE(x);
+    CAPTURE(norm(x));
     if (norm(x) + slack > limit) CHECK(kept[x]);
     if (x < count / 2 && norm(x) + slack < 0.92 * limit) CHECK_FALSE(kept[x]);
   }

@@ -45,6 +45,9 @@ class Bench:
     scratch: Path
     repeats: int
     quantecon_python: str | None
+    # For the grid: the seconds after which a command is stopped, and the positions of its sizes.
+    patience: int
+    sizes: list[int]
     faults: list[str] = field(default_factory=list)
 
     def tmix(self, arguments: str, output_format: str = "json") -> Run:

@@ -28,13 +28,17 @@ def main() -> int:
     parser.add_argument("--tmix", type=Path, default=HERE.parents[1] / "build/tmix")
     parser.add_argument("--repeats", type=int, default=5, help="the most runs to take a median of")
     parser.add_argument("--quantecon-python", help="a Python that has QuantEcon (one is installed)")
+    parser.add_argument("--patience", type=int, default=60, help="the time limit of a cell of the grid")
+    parser.add_argument("--sizes", type=int, nargs="+", choices=(2, 4, 6), default=(2, 4, 6),
+                        help="the grid's numbers of states, as powers of ten")
     args = parser.parse_args()
     if unknown := set(args.sections) - set(names):
         parser.error(f"no section is named {', '.join(sorted(unknown))}")
 
     print(f"{machine()}. tmix is timed as a whole process, by the median of up to {args.repeats} runs.")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.tmix.resolve(), Path(scratch), args.repeats, args.quantecon_python)
+        bench = Bench(args.tmix.resolve(), Path(scratch), args.repeats, args.quantecon_python,
+                      args.patience, [power // 2 - 1 for power in args.sizes])
         for name in args.sections or names:
             section = importlib.import_module(f"sections.{name}")
             print(f"\n## {name}\n\n{section.__doc__}")

@@ -57,7 +57,7 @@ class Refusals(CommandTest):
             "table coloring --graph complete:4 --colors 3": "colouring",
             "stationary ising --graph path:3 --beta 1 --exact": "irrational",
             "curve walk --graph path:3 --steps -1": "--steps",
-            "hitting walk --graph path:3": "--target is missing",
+            "hitting walk --graph path:3": "needs one of --target",
             "hitting walk --graph path:3 --target 7": "--target",
         }.items():
             self.refused(2, arguments, message)
