@@ -3,6 +3,7 @@
 `-` has no meaning for the model, `refused` exits 3, and `>` reached the time limit.
 """
 import json
+import re
 import shlex
 import subprocess
 import time
@@ -51,5 +52,10 @@ def run(bench: Bench) -> None:
         for model, flags in models(size, bench.scratch).items():
             state = bench.tmix(f"sample {model} {flags} --steps 1").rows[0]["state"]
             state = state if isinstance(state, str) else json.dumps(state)
-            row(model, *(timed(bench, f"{command} {model} {flags} " + own.format(state=state, scratch=bench.scratch))
-                         for command, own in COMMANDS.items()))
+            cells = []
+            for command, own in COMMANDS.items():
+                # A schedule sets the temperature itself.
+                chain = re.sub(r"--(beta|lambda) \S+", "", flags) if command == "anneal" else flags
+                cells.append(timed(bench, f"{command} {model} {chain} "
+                                   + own.format(state=state, scratch=bench.scratch)))
+            row(model, *cells)

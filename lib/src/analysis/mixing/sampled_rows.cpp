@@ -53,7 +53,10 @@ struct Bet {
   Bet(const LowRank<float>& model, const Suspect& about, double limit)
       : suspect(about),
         scale(about.l2 + rounding(model, about)),
-        b(static_cast<float>(1.0001 * scale / (limit - about.slack - rounding(model, about)))) {}
+        b(static_cast<float>(1.0001 * scale / (limit - about.slack - rounding(model, about)))) {
+    // Close to 1 the bet's own terms would be huge. A stronger claim is then the easier one.
+    if (b > 0) b = std::max(b, 1.1F);
+  }
 
   void observe(const float* row) {
     constexpr int lanes = 8;

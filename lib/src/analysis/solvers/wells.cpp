@@ -174,7 +174,7 @@ std::unique_ptr<Absorber<S>> make_absorber(const Sparse<S>& matrix,
   if constexpr (!is_exact<S>) {
     // Iteration takes a few thousand products, and elimination never fails to converge.
     const double sweep_seconds = static_cast<double>(matrix.nonZeros()) * 2e-9;
-    if (auto direct = eliminate(matrix, absorbing, 5 + 10'000 * sweep_seconds, context))
+    if (auto direct = eliminate(matrix, absorbing, 1 + 2000 * sweep_seconds, context))
       return direct;
     std::vector<Index> wells = find_wells(matrix).states;
     std::erase_if(wells, [&](Index well) { return absorbing[well]; });
