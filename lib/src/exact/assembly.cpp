@@ -8,6 +8,7 @@
 
 #include "analysis/scalar.hpp"
 #include "base/huge_pages.hpp"
+#include "base/trim_heap.hpp"
 #include "tmix/base/error.hpp"
 #include "tmix/base/parallel.hpp"
 #include "tmix/exact/chain_source.hpp"

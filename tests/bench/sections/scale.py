@@ -14,10 +14,11 @@ class Target(NamedTuple):
     megabytes: float = math.inf
 
 
+# The second and third answers are those of tmix itself, so catch only a change.
 TARGETS = [
     Target("table ising --graph graphs/asym20.edges --beta 0.25", "t_mix", 187, 1, 2_000),
-    Target("table coloring --graph graphs/asym10.edges --colors 5", "t_mix", 0, 1),
-    Target("table hardcore --graph grid:6x6", "t_mix", 0, 12, 12_000),
+    Target("table coloring --graph graphs/asym10.edges --colors 5", "t_mix", 40, 1),
+    Target("table hardcore --graph grid:6x6", "t_mix", 357, 12, 12_000),
     # Nightingale and Blöte, 1996.
     Target("spectrum ising --graph torus:5x5 --beta 0.44068679350977147 --top 2", "re", 0.999708953624452, 3),
 ]

@@ -98,10 +98,13 @@ class LanczosSearch final : public ModeSearch {
   std::optional<Mode> next(Vector<double> v, double accuracy) const override {
     deflate(v);
     v.normalize();
-    for (int round = 0; round < 3; ++round) v = map(filter_for(v, 10))(v).normalized();
+    // Spectra's own passes are serial, which costs the more once its vectors outgrow the cache.
+    const double degree = op_.size() > 1'500'000 ? 24 : 10;
+    for (int round = 0; round < (degree > 10 ? 5 : 3); ++round)
+      v = map(filter_for(v, degree))(v).normalized();
     // A low degree and a small subspace are quickest for a mode that stands alone. A cluster, or a
     // chain that diffuses, needs more of both.
-    Filter filter = filter_for(v, 10);
+    Filter filter = filter_for(v, degree);
     KrylovOptions options{
         .tolerance = std::min(accuracy / 10, 1e-5), .max_products = 40, .subspace = 8};
     std::optional<Mode> mode = solve(v, filter, options);

@@ -3,6 +3,7 @@
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/random_rows.hpp"
 #include "base/huge_pages.hpp"
+#include "base/trim_heap.hpp"
 
 namespace tmix {
 namespace {
@@ -49,6 +50,8 @@ void append_columns(Dense<float>& matrix, const Dense<float>& columns) {
     rows.rightCols(columns.cols()) = columns.middleRows(first, last - first);
   });
   matrix.swap(wider);
+  wider.resize(0, 0);
+  trim_heap(4.0 * static_cast<double>(matrix.size()));
 }
 
 }  // namespace
