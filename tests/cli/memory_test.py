@@ -8,20 +8,22 @@ from harness import CommandTest, command
 
 # The code and libraries of a run that does nothing.
 OVERHEAD_MEGABYTES = 25
+CHAINS = {"hardcore --graph grid:5x5": 219, "ising --graph torus:4x4 --beta 0.2": None}
 
 
-def measured(arguments):
+def measured(arguments: str) -> tuple[int, bytes, float]:
     """The exit code, output and peak megabytes of a run."""
     with subprocess.Popen(command(f"{arguments} --format json"), stdout=subprocess.PIPE,
                           stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     return os.waitstatus_to_exitcode(status), output, usage.ru_maxrss * 1024 / 1e6
 
 
 class Memory(CommandTest):
-    def test_a_table_stays_within_the_limit(self):
-        for chain, t_mix in [("hardcore --graph grid:5x5", 219), ("ising --graph torus:4x4 --beta 0.2", None)]:
+    def test_a_table_stays_within_the_limit(self) -> None:
+        for chain, t_mix in CHAINS.items():
             answers = set()
             for megabytes in (15, 45, 80, 160):
                 with self.subTest(chain=chain, megabytes=megabytes):

@@ -123,6 +123,7 @@ Sparse<S> assemble(Index states, const RowMaker<S>& make_rows, const Context& co
     std::ranges::copy(piece.columns, matrix.innerIndexPtr() + offsets[i * grain]);
     std::ranges::move(piece.values, matrix.valuePtr() + offsets[i * grain]);
   });
+  trim_heap(12.0 * static_cast<double>(entries));
   return matrix;
 }
 
