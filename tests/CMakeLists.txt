@@ -22,9 +22,11 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # The benchmark builds them when it needs them.
-add_executable(bench_kernel EXCLUDE_FROM_ALL bench/kernel.cpp)
-target_link_libraries(bench_kernel PRIVATE tmix)
-target_include_directories(bench_kernel PRIVATE ../lib/src)
+foreach(name IN ITEMS kernel library)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
+  target_link_libraries(bench_${name} PRIVATE tmix)
+  target_include_directories(bench_${name} PRIVATE ../lib/src)
+endforeach()
 add_executable(bench_loops EXCLUDE_FROM_ALL bench/loops.cpp)
 target_include_directories(bench_loops PRIVATE ../lib/include)
 

@@ -63,6 +63,8 @@ class CurveFinder {
     for (long bits = WidePrecision::standard; bits < 20'000; bits *= 2) {
       const WidePrecision precision(bits);
       if (!affordable<Wide>()) break;
+      // One allowance serves all the precisions.
+      seconds_ -= seconds_to_advance<Wide>(analysis_, columns(), pending().back());
       by_powers<Wide>(pending().size() < 8 && n_ <= 16);
       if (bits != 2 * WidePrecision::standard || !affordable<Rational>()) continue;
       try {

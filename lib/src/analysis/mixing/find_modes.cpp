@@ -153,7 +153,9 @@ std::optional<Modes<double>> slow_modes(const Analysis& analysis, double t, doub
   // Past this many, other methods are faster; those of a very slow chain are not.
   const auto most = static_cast<std::size_t>(std::clamp(std::sqrt(t) / 6, 6.0, 300.0));
 
-  if (t < 1e6 && rough_count_below(analysis, cut) > static_cast<double>(most)) return std::nullopt;
+  if (t < 1e6 && analysis.size() > 2000 &&
+      rough_count_below(analysis, cut) > static_cast<double>(most))
+    return std::nullopt;
 
   Modes<double>::Pairs pairs{};
   pairs.horizon = 2;

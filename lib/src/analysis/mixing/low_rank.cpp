@@ -35,8 +35,9 @@ Vector<double> l1_norms(const LowRank<Real>& model, const Dense<Real>& coefficie
 /// tile is summed in the scalar Real.
 template <class Real>
 double rounding(Eigen::Index states, Eigen::Index rank) {
+  const Eigen::Index tiles = states / rows_per_tile;
   return 2 * (is_double<Real> ? unit : float_unit) * static_cast<double>(rows_per_tile + rank) +
-         2 * unit * static_cast<double>(64 + states / rows_per_tile);
+         2 * unit * static_cast<double>(64 + tiles);
 }
 
 /// Cauchy–Schwarz with any weight v > 0: (Σ w |a|)² ≤ Σ w v · Σ w a²/v. It is tight where |a| is

@@ -101,6 +101,7 @@ class Rounds {
   std::vector<double> bearable_shares() const {
     const std::size_t count = std::min<std::size_t>(suspects_.size(), 256);
     std::vector<Suspect> sample;
+    sample.reserve(count);
     for (std::size_t i = 0; i < count; ++i)
       sample.push_back(suspects_[mix_bits(i + 1) % suspects_.size()]);
     const Vector<double> norms =
