@@ -1,7 +1,6 @@
 #include "report.hpp"
 
 #include <fmt/core.h>
-
 #include <unistd.h>
 
 #include <algorithm>
@@ -51,7 +50,6 @@ Report::Report(Job& job, const std::vector<Column>& columns, int digits, Tempera
           close(false);
           writer_.finish();
           if (job_.results() != nullptr) job_.results()->salvage();
-
         } catch (const std::exception&) {
           cli::report_failure(job_.console());
         }

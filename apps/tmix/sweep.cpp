@@ -99,9 +99,7 @@ bool Sweep::next_graph() {
       return true;
     }
     GraphStream& stream = *choice.stream;
-
     graph_ = stream.next();
-
     if (!graph_) continue;
     line_ = stream.line();
     graph_name_ = surveyed_name(stream);

@@ -7,8 +7,8 @@
 
 #include <map>
 
+#include "analysis/any_scalar_source.hpp"
 #include "analysis/cache.hpp"
-#include "analysis/lumped_source.hpp"
 #include "analysis/start.hpp"
 #include "analysis/whole_chain.hpp"
 #include "tmix/base/error.hpp"

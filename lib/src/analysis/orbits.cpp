@@ -15,7 +15,7 @@ namespace {
 class SymmetryCheck {
  public:
   explicit SymmetryCheck(const Operator& op)
-      : op_(op), function_(random_vector(op.size(), 0).array() + 2), image_(step(function_)) {}
+      : op_(op), function_(random_positive_vector(op.size())), image_(step(function_)) {}
 
   bool passes(std::span<const Index> images) const {
     const Operator::Facts& facts = op_.facts();

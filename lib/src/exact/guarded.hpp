@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/scalar.hpp"
+#include "base/logarithms.hpp"
 
 namespace tmix {
 
@@ -15,7 +16,7 @@ using Precise = std::conditional_t<is_exact<S>, Rational, Wide>;
 template <class S>
 Guarded<S> guarded(const Precise<S>& value) {
   if constexpr (is_double<S>) {
-    return mpfr_get_ld(value.get(), MPFR_RNDN);
+    return to_long_double(value);
   } else {
     return value;
   }

@@ -35,7 +35,7 @@ std::optional<Operator::Facts> law_of(const Target& target) {
 /// computed independently, so this finds a model that is not as local as it says.
 double imbalance(const Operator& op) {
   const Vector<double>& pi = op.facts().pi;
-  Dense<double> block = random_vector(op.size(), 0).array() + 2;
+  Dense<double> block = random_positive_vector(op.size());
   Dense<double> forwards(op.size(), 1), backwards(op.size(), 1);
   op.apply(Side::functions, {}, block, block, forwards);
   block.array() *= pi.array();

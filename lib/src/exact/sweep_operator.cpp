@@ -55,7 +55,7 @@ class SweepOperator final : public Operator {
 
   /// Whether P and its time reversal differ on a random function by far more than rounding.
   bool plainly_irreversible() const {
-    Dense<double> forwards = random_vector(size(), 0).array() + 2, backwards = forwards;
+    Dense<double> forwards = random_positive_vector(size()), backwards = forwards;
     for (std::size_t i = 0; i < order_.size(); ++i) {
       updates_[order_[order_.size() - 1 - i]].apply(Side::functions, forwards);
       updates_[order_[i]].apply(Side::functions, backwards);

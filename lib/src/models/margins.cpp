@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "base/binomial.hpp"
 #include "tmix/base/error.hpp"
 
 namespace tmix {
@@ -120,15 +121,14 @@ Word Margins::first_state() const {
 Integer Margins::least_state_count() const {
   // Disjoint pairs of rows can deal out the columns in which they differ independently.
   const Word word = first_state();
-  Integer count = 1, deals;
+  Integer count = 1;
   for (int second = width(); second < sites(); second += 2 * width()) {
-    unsigned long differing = 0, ones = 0;
+    int differing = 0, ones = 0;
     for (int at = second; at < second + width(); ++at) {
       differing += word[at] ^ word[at - width()];
       ones += word[at] & ~word[at - width()];
     }
-    mpz_bin_uiui(deals.get_mpz_t(), differing, ones);
-    count *= deals;
+    count *= choose(differing, ones);
   }
   return count;
 }

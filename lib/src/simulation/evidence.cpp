@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/logarithms.hpp"
+
 namespace tmix {
 namespace {
 
@@ -13,19 +15,8 @@ double strength(std::size_t k) { return std::ldexp(4, 2 * static_cast<int>(k)); 
 /// ±8, ±4, …, ±1/512.
 double tilt(std::size_t k) { return std::ldexp(k % 2 == 0 ? 8 : -8, -static_cast<int>(k / 2)); }
 
-/// The reentrant form, since checks may run side by side.
-double log_gamma(double x) {
-  int sign = 0;
-  return lgamma_r(x, &sign);
-}
-
 /// ln of a (a + 1) … (a + n − 1).
 double log_rising(double a, double n) { return n == 0 ? 0 : log_gamma(a + n) - log_gamma(a); }
-
-double log_sum(double a, double b) {
-  return std::min(a, b) == -HUGE_VAL ? std::max(a, b)
-                                     : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
-}
 
 double log_mean(std::span<const double> logs) {
   double sum = -HUGE_VAL;

@@ -43,4 +43,9 @@ std::optional<RitzPair<std::complex<double>>> dominant_eigenpair(const LinearMap
 /// modes.
 Vector<double> random_vector(Eigen::Index size, std::uint64_t stream);
 
+/// Entries uniform on [1, 3], so that no sum of them cancels. For testing an identity of operators.
+inline Vector<double> random_positive_vector(Eigen::Index size) {
+  return random_vector(size, 0).array() + 2;
+}
+
 }  // namespace tmix

@@ -5,6 +5,7 @@
 #include "analysis/blocks/products.hpp"
 #include "analysis/mixing/random_rows.hpp"
 #include "base/huge_pages.hpp"
+#include "base/logarithms.hpp"
 
 namespace tmix {
 namespace {
@@ -31,7 +32,7 @@ double chi_squared_lower_quantile(int degrees, double probability) {
   // The series of the incomplete gamma function is below a geometric one.
   const double a = degrees / 2.0;
   const auto log_bound = [&](double x) {
-    return a * std::log(x) - x - std::lgamma(a + 1) - std::log1p(-x / (a + 1));
+    return a * std::log(x) - x - log_gamma(a + 1) - std::log1p(-x / (a + 1));
   };
   double low = 0, high = a;
   for (int i = 0; i < 60; ++i) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/binomial.hpp"
 #include "tmix/base/error.hpp"
 #include "tmix/exact/chain_source.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/lumped_source.hpp"
+#include "analysis/any_scalar_source.hpp"
 #include "exact/lumping/levels.hpp"
 
 namespace tmix {

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/lumped_source.hpp"
+#include "analysis/any_scalar_source.hpp"
+#include "base/logarithms.hpp"
 #include "exact/lumping/walk_classes.hpp"
 #include "tmix/base/error.hpp"
 #include "tmix/base/parallel.hpp"

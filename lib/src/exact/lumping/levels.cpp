@@ -2,7 +2,8 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 
-#include "analysis/lumped_source.hpp"
+#include "base/binomial.hpp"
+#include "base/logarithms.hpp"
 #include "tmix/base/parallel.hpp"
 
 namespace tmix {
@@ -15,12 +16,6 @@ Counts sizes_of(const std::vector<std::vector<int>>& classes) {
 }
 
 }  // namespace
-
-Integer choose(int n, int k) {
-  Integer result = 0;
-  if (k >= 0) mpz_bin_uiui(result.get_mpz_t(), n, k);
-  return result;
-}
 
 Grid::Grid(Counts sizes) : sizes_(std::move(sizes)), strides_(sizes_.size()) {
   for (int axis = axes() - 1; axis >= 0; --axis) {

@@ -87,6 +87,4 @@ class Levels {
   std::shared_ptr<const LevelRates<double>> rounded_;
 };
 
-Integer choose(int n, int k);
-
 }  // namespace tmix

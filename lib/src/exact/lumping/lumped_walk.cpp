@@ -4,7 +4,8 @@
 
 #include <map>
 
-#include "analysis/lumped_source.hpp"
+#include "analysis/any_scalar_source.hpp"
+#include "base/binomial.hpp"
 #include "exact/lumping/walk_classes.hpp"
 #include "tmix/analysis/matrix_source.hpp"
 #include "tmix/analysis/stationary.hpp"
@@ -232,9 +233,7 @@ std::shared_ptr<const Source> lump_riffles(int cards, const Rational& hold, cons
     std::reverse(member.begin(), member.begin() + i + 1);
     if (hold > 0) reversal.emplace_back(i, i, hold);
     for (int j = i / 2; j < cards && 2 * j - i <= cards; ++j) {
-      Integer tosses;
-      mpz_bin_uiui(tosses.get_mpz_t(), cards + 1, 2 * j - i + 1);
-      reversal.emplace_back(i, j, toss * tosses);
+      reversal.emplace_back(i, j, toss * choose(cards + 1, 2 * j - i + 1));
     }
   }
   // Exchanging two unlike coins at positions 2k and 2k + 1 changes the sign, and the rest are even.

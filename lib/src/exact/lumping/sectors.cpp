@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "base/binomial.hpp"
 #include "tmix/base/error.hpp"
 #include "tmix/exact/assembly.hpp"
 

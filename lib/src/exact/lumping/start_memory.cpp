@@ -10,6 +10,8 @@
 
 #include <queue>
 
+#include "base/logarithms.hpp"
+
 namespace tmix {
 namespace {
 
@@ -18,10 +20,6 @@ constexpr double never = -HUGE_VAL;
 constexpr double sector_work = 2e8, all_work = 3e9;
 /// Bounds below e to this power are of no more use, and still fit a Wide.
 constexpr double least_log = -1e7;
-
-double log_sum(double a, double b) {
-  return a == never ? b : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
-}
 
 class Memory {
  public:

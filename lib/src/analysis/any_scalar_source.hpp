@@ -23,15 +23,4 @@ class AnyScalarSource : public Base {
   }
 };
 
-/// For sums of logarithms that must be right to the last bit of a double.
-inline long double to_long_double(const Wide& x) { return mpfr_get_ld(x.get(), MPFR_RNDN); }
-
-/// ln k! for k = 0, …, most.
-inline std::vector<long double> log_factorials(int most) {
-  std::vector<long double> logs{0};
-  Wide sum = 0;
-  for (int k = 1; k <= most; ++k) logs.push_back(to_long_double(sum += log(Wide(k))));
-  return logs;
-}
-
 }  // namespace tmix
