@@ -15,7 +15,7 @@ PACKAGES = g++ cmake ninja-build python3 libeigen3-dev libboost-dev libspectra-d
 TEST_PACKAGES = nauty groff-base zsh fish chromium fonts-liberation graphviz pandoc
 SOURCES = $(shell find lib apps tests -name '*.cpp' -o -name '*.hpp')
 
-.PHONY: all run test test-linking unpack lint bench fuzz configure clean
+.PHONY: all run test test-linking unpack lint bench fuzz sanitize configure clean
 
 all: configure
 	cmake --build $(BUILD) -j $(JOBS) --target tmix_cli
@@ -53,6 +53,11 @@ fuzz:
 	cmake -S tests/fuzz -B $(BUILD)/fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++
 	cmake --build $(BUILD)/fuzz -j $(JOBS)
 	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
+
+# Builds tmix twice more, with Clang.
+sanitize:
+	@.ci/install $(PACKAGES) $(TEST_PACKAGES) clang libclang-rt-dev llvm
+	tests/sanitizers/run $(BUILD) $(JOBS)
 
 configure:
 	@.ci/install $(PACKAGES)

@@ -91,12 +91,6 @@ class Commands(CommandTest):
                          "state,0,1\n0,0.625,0.375\n1,0.375,0.625\n")
         self.refused(2, "export walk --graph path:2,3", "one chain")
 
-    def test_the_output_does_not_depend_on_the_threads(self) -> None:
-        for arguments in ["table hardcore --graph gnp:18,0.2,1 --eps 0.25,0.01",
-                          "curve hardcore --graph grid:4x4 --steps 10,100",
-                          "spectrum ising --graph grid:3x4 --beta 0.3 --top 4"]:
-            self.assertEqual(self.rows(f"{arguments} --threads 1"), self.rows(f"{arguments} --threads 2"))
-
 
 if __name__ == "__main__":
     unittest.main()

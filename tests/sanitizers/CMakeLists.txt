@@ -1,0 +1,43 @@
+# tmix and its tests under Clang's sanitizers. `make sanitize` builds and runs it.
+cmake_minimum_required(VERSION 3.22)
+project(tmix_sanitized LANGUAGES CXX)
+
+set(SANITIZERS address,undefined CACHE STRING "The value of -fsanitize")
+add_compile_options(-O0 -gline-tables-only -fsanitize=${SANITIZERS} -fno-sanitize-recover=all)
+add_link_options(-fsanitize=${SANITIZERS})
+if(NOT SANITIZERS STREQUAL thread)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
+# A build type with no flags of its own, which leaves Eigen's assertions on.
+set(CMAKE_BUILD_TYPE None)
+set(TMIX_BUILD_APPS ON)
+set(TMIX_BUILD_TESTS ON)
+enable_testing()
+add_subdirectory(../.. tmix)
+
+set(headers <Eigen/Core> <Eigen/SparseCore> <fmt/format.h> <gmpxx.h> <algorithm> <chrono>
+            <filesystem> <functional> <map> <memory> <optional> <span> <unordered_map>)
+target_precompile_headers(tmix PRIVATE ${headers})
+target_precompile_headers(tmix_cli PRIVATE ${headers})
+get_directory_property(programs DIRECTORY ../../tests BUILDSYSTEM_TARGETS)
+list(FILTER programs INCLUDE REGEX "_tests$")
+foreach(program IN LISTS programs)
+  target_precompile_headers(${program} REUSE_FROM tmix_cli)
+endforeach()
+
+# Optimising more than doubles the compile time, so only what needs it is optimised.
+set(src ${tmix_SOURCE_DIR}/lib/src)
+if(SANITIZERS STREQUAL thread)
+  target_compile_options(tmix PRIVATE -O1)
+  # For the stand-in in tbb/.
+  set_source_files_properties(${src}/base/parallel.cpp TARGET_DIRECTORY tmix
+                              PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR})
+  # The choice between clones would be made before the sanitizer has started, and crash.
+  set_source_files_properties(${src}/exact/sliced_steps.cpp TARGET_DIRECTORY tmix
+                              PROPERTIES COMPILE_OPTIONS "-Dtarget_clones(...)=noinline")
+else()
+  file(GLOB kernels ${src}/analysis/blocks/*.cpp ${src}/exact/tile_kernel.cpp)
+  set_source_files_properties(${kernels} TARGET_DIRECTORY tmix
+                              PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
