@@ -1,5 +1,7 @@
 #include "relay.hpp"
 
+#include <mpfr.h>
+
 #include <thread>
 #include <utility>
 
@@ -21,7 +23,13 @@ void Relay::run(int threads, const std::function<Action()>& next) {
   limit_library();
   {
     std::vector<std::jthread> others;
-    for (int i = 1; i < threads; ++i) others.emplace_back([&] { work(next); });
+    for (int i = 1; i < threads; ++i) {
+      others.emplace_back([&] {
+        work(next);
+        // MPFR keeps constants for each thread, and does not free them when it ends.
+        mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+      });
+    }
     work(next);
   }
   one_thread_each_.reset();
