@@ -9,7 +9,7 @@ namespace tmix {
 namespace {
 
 /// Finds the rows of numbers, between any titles and footnotes, and the row of words above them.
-Frame find_body(const DelimitedText& text) {
+GridFrame find_body(const DelimitedText& text) {
   const auto is_word = [&](std::string_view cell) {
     return !cell.empty() && !text.is_number(cell);
   };
@@ -22,7 +22,7 @@ Frame find_body(const DelimitedText& text) {
   while (end > 0 && std::ranges::none_of(text.cells(end - 1), is_entry)) --end;
   if (end == 0) text.file().fail("the file has no numbers");
 
-  Frame frame;
+  GridFrame frame;
   const std::size_t last_width = text.cells(end - 1).size();
   for (; frame.first_row + 1 < end; ++frame.first_row) {
     const Cells cells = text.cells(frame.first_row);
@@ -72,7 +72,7 @@ bool distinct_integers(Labels cells) {
 
 /// Whether an empty corner could be the first 0 of a diagonal that is left empty. It cannot beside
 /// a written 0, and is unlikely to be beside 1, 2, 3, … if other cells are empty too.
-bool may_have_empty_diagonal(const DelimitedText& text, const Frame& frame, Labels labels) {
+bool may_have_empty_diagonal(const DelimitedText& text, const GridFrame& frame, Labels labels) {
   const Cells second = text.cells(frame.first_row + 1);
   if ((second.size() > 1 && !second[1].empty()) || std::ranges::count(second, "0") > 0)
     return false;
@@ -84,7 +84,7 @@ bool may_have_empty_diagonal(const DelimitedText& text, const Frame& frame, Labe
 }
 
 /// Labels that are numbers show themselves by a row or a column too many, or by an empty corner.
-void find_numeric_labels(const DelimitedText& text, Frame& frame) {
+void find_numeric_labels(const DelimitedText& text, GridFrame& frame) {
   Cells top = text.cells(frame.first_row);
   while (!top.empty() && top.back().empty()) top.pop_back();
   const Labels side = frame.first_column;
@@ -141,8 +141,8 @@ bool same_distinct_labels(Labels a, Labels b) {
   return distinct.size() == a.size() && distinct == std::set(b.begin(), b.end());
 }
 
-Frame find_frame(const DelimitedText& text) {
-  Frame frame = find_body(text);
+GridFrame find_frame(const DelimitedText& text) {
+  GridFrame frame = find_body(text);
   if (!text.file().from_array()) find_numeric_labels(text, frame);
   return frame;
 }

@@ -16,7 +16,7 @@ struct RowSize {
 };
 
 /// Where the numbers of a grid are, and what labels them.
-struct Frame {
+struct GridFrame {
   std::size_t first_row = 0;
   std::size_t rows = 0;
   /// The cells of a row, with its label.
@@ -31,7 +31,7 @@ struct Frame {
 };
 
 /// Throws InputError if the file has no numbers.
-Frame find_frame(const DelimitedText& text);
+GridFrame find_frame(const DelimitedText& text);
 
 inline bool is_non_zero(std::string_view cell) {
   return !cell.empty() && cell != "0" && cell != "0.0";

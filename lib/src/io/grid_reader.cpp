@@ -47,7 +47,7 @@ std::optional<DelimitedText> without_remarks(const DelimitedText& text) {
 }
 
 /// Leaves out a last row or column of totals, and gives the number of columns that remain.
-std::size_t drop_totals(const DelimitedText& text, Frame& frame) {
+std::size_t drop_totals(const DelimitedText& text, GridFrame& frame) {
   const auto is_total = [](Labels labels) {
     return labels.size() > 2 && is_total_label(labels.back());
   };
@@ -94,7 +94,7 @@ std::vector<Index> match_columns(const DelimitedText& text, Labels header, Label
   return states;
 }
 
-void require_square(const DelimitedText& text, const Frame& frame, std::size_t columns) {
+void require_square(const DelimitedText& text, const GridFrame& frame, std::size_t columns) {
   if (frame.rows == columns) return;
   std::string hint;
   if (!frame.header.empty()) {
@@ -110,7 +110,7 @@ void require_square(const DelimitedText& text, const Frame& frame, std::size_t c
                                frame.rows, columns, hint));
 }
 
-void require_rectangle(const DelimitedText& text, const Frame& frame) {
+void require_rectangle(const DelimitedText& text, const GridFrame& frame) {
   std::vector<std::size_t> widths(frame.rows);
   for (std::size_t i = 0; i < frame.rows; ++i) {
     widths[i] = std::min(frame.sizes[frame.first_row + i].cells, frame.width);
@@ -133,7 +133,7 @@ void require_rectangle(const DelimitedText& text, const Frame& frame) {
 }
 
 /// The non-zero cells, given the state of each column.
-std::vector<Link> read_cells(const DelimitedText& text, const Frame& frame,
+std::vector<Link> read_cells(const DelimitedText& text, const GridFrame& frame,
                              const std::vector<Index>& states) {
   std::vector<std::size_t> starts(frame.rows + 1);
   for (std::size_t i = 0; i < frame.rows; ++i)
@@ -157,7 +157,7 @@ std::vector<Link> read_cells(const DelimitedText& text, const Frame& frame,
 Entries read_grid(const DelimitedText& whole) {
   const std::optional<DelimitedText> narrowed = without_remarks(whole);
   const DelimitedText& text = narrowed ? *narrowed : whole;
-  Frame frame = find_frame(text);
+  GridFrame frame = find_frame(text);
   require_rectangle(text, frame);
   const std::size_t n = drop_totals(text, frame);
   require_square(text, frame, n);
