@@ -78,7 +78,7 @@ GapsNearOne gaps_of_nearest_root(const Analysis& analysis) {
   };
   const MapPair maps{inverse(Side::functions), inverse(Side::laws)};
   const Vector<double> start = maps.right(random_vector(analysis.size(), 0)).stableNormalized();
-  scale = maps.right(start).stableNorm();
+  scale = maps.right(start).blueNorm();
   if (!comfortable(scale)) return {};
   const auto root = two_sided_root(maps, maps, start, 0, {.tolerance = 1e-14, .max_products = 300});
   if (!root) return {};

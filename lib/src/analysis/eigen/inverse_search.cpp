@@ -68,7 +68,7 @@ class InverseSearch final : public ModeSearch {
     double scale = 1;
     for (int round = 0; round < 2; ++round) {
       v = invert(v);
-      v /= scale = v.stableNorm();
+      v /= scale = v.blueNorm();
     }
     if (!comfortable(scale)) return std::nullopt;
     const LinearMap map = [&](const Vector<double>& u) -> Vector<double> {

@@ -71,7 +71,7 @@ struct Mixing {
 void normalise(const Vector<double>& pi, Dense<double>& functions) {
   for (auto column : functions.colwise()) {
     column.array() -= pi.dot(column);
-    column /= pi.cwiseSqrt().cwiseProduct(column).stableNorm();
+    column /= pi.cwiseSqrt().cwiseProduct(column).blueNorm();
   }
 }
 
