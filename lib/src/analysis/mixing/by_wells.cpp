@@ -33,7 +33,7 @@ void search_by_wells(Search& search) {
     if (early.low > 1) {
       search.found_far(
           floor_integer(Wide(Integer(early.low - 1)) * reduced.step * (1 - blur - 1e-15)),
-          search.start.value_or(reduced.states[early.worst]));
+          search.start ? *search.start : reduced.states[early.worst]);
     }
     if (late.high)
       search.found_mixed(floor_integer(Wide(*late.high) * reduced.step * (1 + blur + 1e-15)) + 1,
