@@ -90,9 +90,9 @@ TEST_CASE("sampling drops the rows well within the limit, and none beyond it") {
 
 TEST_CASE("the pass in floats bounds each distance from above, and closely") {
   const auto check = [](const Analysis& analysis, int t) {
-    std::vector<Index> starts;
-    for (Index i = 0; i < 32; ++i)
-      starts.push_back(static_cast<Index>(mix_bits(i) % analysis.size()));
+    std::vector<Index> starts(RoughPass::width);
+    Random random(t);
+    for (Index& start : starts) start = static_cast<Index>(random.below(analysis.size()));
     const Vector<double> truth = deviations(analysis, starts, t).cwiseAbs().rowwise().sum();
     const Vector<double> bounds =
         RoughPass(chain_operator(analysis), analysis.context()).bounds(starts, t, 0.01);

@@ -107,6 +107,7 @@ class Rounds {
     const Vector<double> norms =
         estimate_l1_norms(sketch_.model(), sample, row_stream(context_.seed, Draw::pilot, 0));
     std::vector<double> shares;
+    shares.reserve(count);
     for (Index i = 0; const Suspect& suspect : sample) {
       shares.push_back((limit_ - (is_variation(distance_) ? 1.02 * norms[i++] : suspect.l2)) /
                        suspect.slack);
