@@ -43,7 +43,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT TMIX=${PROJECT_BINARY_DIR}/tmix)
 endforeach()
 
-# fuzz/ is built on its own, with Clang. This tells the linter how to read it.
-file(GLOB fuzzers fuzz/*.cpp)
-add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${fuzzers})
-target_link_libraries(fuzzers PRIVATE tmix)
+# These are built by projects of their own. This tells the linter how to read them.
+file(GLOB built_elsewhere fuzz/*.cpp linking/*.cpp)
+add_library(built_elsewhere OBJECT EXCLUDE_FROM_ALL ${built_elsewhere})
+target_link_libraries(built_elsewhere PRIVATE tmix)

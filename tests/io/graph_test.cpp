@@ -67,8 +67,8 @@ TEST_CASE("every format gives the same path") {
         "%%MatrixMarket matrix coordinate real general\n3 3 4\n1 2 1\n2 1 1\n2 3 1\n3 3 0\n",
         "/* { */ strict graph \"a b\" { 2; 0 -- 1 -- 2 [color=red]; 1 -- 0 }",
         "digraph { 0 -> 1; 1 -> 0; subgraph s { 2 } -> 1 }",
-        "<graphml><graph><edge source='0' target='1'/><edge source='2' target='1'/>"
-        "<node id='2'/><node id='0'/><node id='1'/></graph></graphml>"}) {
+        ("<graphml><graph><edge source='0' target='1'/><edge source='2' target='1'/>"
+         "<node id='2'/><node id='0'/><node id='1'/></graph></graphml>")}) {
     CHECK_MESSAGE(graph_in(text) == "0 1 2 | 0-1 1-2", text);
   }
   CHECK(graph_in("c a \"path\np edge 4 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n") == "1 2 3 4 | 0-1 1-2");
@@ -132,7 +132,7 @@ TEST_CASE("a small file cannot ask for a huge graph") {
   for (const std::string& text : std::vector<std::string>{
            "p edge 2000000000 0\n", ">>sparse6<<:~~~~~~~~",
            "%%MatrixMarket matrix coordinate pattern general\n9000000 9000000 1\n1 1\n",
-           "graph {{" + names + "} -- {" + names + "}}", "graph " + braces,
+           fmt::format("graph {{{{{0}}} -- {{{0}}}}}", names), "graph " + braces,
            "<graphml>" + graphs + "</graphml>"}) {
     CHECK_THROWS_AS(graph_in(text), LimitError);
   }
