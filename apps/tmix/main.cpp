@@ -6,8 +6,26 @@
 #include "command.hpp"
 #include "pictures/plot_flag.hpp"
 
+extern "C" {
+void openblas_set_num_threads(int threads);
+/// Only the pthread build has it.
+[[gnu::weak]] int blas_thread_shutdown_();
+}
+
+namespace {
+
+/// OpenBLAS starts threads as it loads. tmix never uses them, and they spin for a tenth of a
+/// second.
+void stop_blas_threads() {
+  openblas_set_num_threads(1);
+  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   using namespace tmix::cli;
+  stop_blas_threads();
   std::ios::sync_with_stdio(false);
   // Otherwise a notice on one thread would flush the rows that another is writing.
   std::cerr.tie(nullptr);

@@ -9,6 +9,7 @@
 extern "C" {
 int openblas_get_parallel();
 void openblas_set_num_threads(int threads);
+int openblas_get_num_threads();
 void cblas_dgemm(int layout, int transpose_a, int transpose_b, int m, int n, int k, double alpha,
                  const double* a, int lda, const double* b, int ldb, double beta, double* c,
                  int ldc);
@@ -33,7 +34,11 @@ namespace tmix {
 /// and round differently with their number. A serial one may be built without locks, as Debian's
 /// is. Two calls at once can then share a buffer and give wrong products, so they take turns.
 [[nodiscard]] inline std::unique_lock<std::mutex> use_blas() {
-  static const bool threaded = (openblas_set_num_threads(1), openblas_get_parallel() != 0);
+  static const bool threaded = [] {
+    // Setting the number would restart threads that the program has stopped.
+    if (openblas_get_num_threads() != 1) openblas_set_num_threads(1);
+    return openblas_get_parallel() != 0;
+  }();
   static std::mutex turn;
   return threaded ? std::unique_lock<std::mutex>() : std::unique_lock(turn);
 }
